@@ -1,0 +1,15 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Fused multiply-add would make results depend on the processor; GCC fuses even intrinsics unless told not to.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+# Definition structs are meant to be filled in part, and containers are indexed with int.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+if(CRUMPLE_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()

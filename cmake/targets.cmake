@@ -1,0 +1,30 @@
+# Adds every folder that matches a pattern and has a CMakeLists.txt.
+function(crumple_add_folders)
+    list(TRANSFORM ARGN APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
+    foreach(pattern IN LISTS patterns)
+        file(GLOB lists CONFIGURE_DEPENDS ${pattern})
+        foreach(list IN LISTS lists)
+            cmake_path(GET list PARENT_PATH folder)
+            add_subdirectory(${folder})
+        endforeach()
+    endforeach()
+endfunction()
+
+# crumple_library(NAME [PUBLIC libraries...] [PRIVATE libraries...]): this folder's sources as crumple::NAME.
+function(crumple_library name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(crumple_${name} STATIC ${sources})
+    add_library(crumple::${name} ALIAS crumple_${name})
+    target_include_directories(crumple_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(crumple_${name} ${ARGN})
+endfunction()
+
+# crumple_tests(NAME libraries...): this folder's sources as the test program NAME_tests.
+function(crumple_tests name)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name}_tests ${sources})
+    target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${name}_tests PRIVATE crumple_test_support GTest::gtest_main ${ARGN})
+    include(GoogleTest)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()

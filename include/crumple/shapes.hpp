@@ -1,0 +1,41 @@
+// The shapes of a level. Each is centred on its body's origin, except where it lists its own points.
+#pragma once
+
+#include <crumple/math.hpp>
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+namespace crumple {
+
+struct Box {
+    Vec3 size_m{1};
+};
+
+// Stands along Y.
+struct Cylinder {
+    float radius_m = 0.5F;
+    float height_m = 1;
+};
+
+struct Sphere {
+    float radius_m = 0.5F;
+};
+
+// Solid behind its counter-clockwise faces.
+struct TriangleMesh {
+    std::vector<Vec3> vertices_m;
+    std::vector<std::uint32_t> indices;
+};
+
+// Sample (x, z) is at (x * cell_m, heights_m[z * samples + x], z * cell_m).
+struct HeightField {
+    int samples = 0; // along each side
+    float cell_m = 0.5F;
+    std::vector<float> heights_m;
+};
+
+using Shape = std::variant<Box, Cylinder, Sphere, TriangleMesh, HeightField>;
+
+} // namespace crumple

@@ -1,0 +1,1 @@
+crumple_library(model PUBLIC crumple::core)

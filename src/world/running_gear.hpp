@@ -1,0 +1,54 @@
+// Everything between a car's body and the road, as the world's step sees it.
+#pragma once
+
+#include "core/hash.hpp"
+
+#include <crumple/events.hpp>
+#include <crumple/host.hpp>
+#include <crumple/view.hpp>
+
+namespace crumple {
+
+struct WorldState;
+
+// A car's body at the start of a tick, whether rigid or live.
+struct Chassis {
+    CarId car;
+    BodyId body;
+    BodyState state;
+    MassProperties mass;
+    std::span<const Vec3> nodes_m; // for follow_body; empty while undamaged, and when damage is cosmetic only
+    std::uint32_t shape_revision = 0;
+    bool takes_mechanical_damage = true;
+    bool asleep = false;
+};
+
+// A push on the body, held through the coming tick. In the world's axes.
+struct BodyLoad {
+    Vec3 force_n{0};
+    Vec3 point_m{0}; // in the car's frame
+    int wheel = -1;  // a live lattice takes it at this wheel's mount, or all over if there is none
+};
+
+class RunningGear {
+public:
+    // The wheels start out rolling with the car.
+    RunningGear(const CarModel& model, const BodyState& state);
+
+    // Advances one tick, appending to `loads` and to the world's events. A car left without loads may stay asleep.
+    void step(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
+    // The car was put somewhere else.
+    void teleported(const BodyState& state);
+    // The car is leaving the world.
+    void remove(WorldState& world);
+
+    // Fills in `wheels` and `lamps_broken`; `view.pose` is already set.
+    void describe(const WorldState& world, CarView& view) const;
+    void add_to(Hasher& hasher) const;
+
+private:
+    const CarModel* model_;
+    std::vector<WheelView> wheels_;
+};
+
+} // namespace crumple
