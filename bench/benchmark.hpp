@@ -43,13 +43,6 @@ double time_us(Work&& work) {
 }
 
 // Alternates two timed trials so that both meet the same conditions, and keeps the quickest of each.
-inline Measurement race(int rounds, const std::function<double()>& ours, const std::function<double()>& baseline) {
-    Measurement best{ours(), baseline()};
-    for (int round = 1; round < rounds; ++round) {
-        best.us = std::min(best.us, ours());
-        best.baseline_us = std::min(best.baseline_us, baseline());
-    }
-    return best;
-}
+Measurement race(int rounds, const std::function<double()>& ours, const std::function<double()>& baseline);
 
 } // namespace crumple::bench
