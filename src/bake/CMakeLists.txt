@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(tomlplusplus REQUIRED)
+crumple_library(bake
+    PUBLIC crumple::model $<TARGET_NAME_IF_EXISTS:crumple_formats>
+    PRIVATE fmt::fmt meshoptimizer::meshoptimizer tomlplusplus::tomlplusplus)

@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+find_package(meshoptimizer REQUIRED)
+crumple_tests(bake crumple::bake fmt::fmt meshoptimizer::meshoptimizer)
+if(TARGET stock_cars)
+    add_dependencies(bake_tests stock_cars)
+endif()
