@@ -1,0 +1,1 @@
+crumple_library(ground PUBLIC crumple::core)
