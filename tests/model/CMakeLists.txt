@@ -1,0 +1,1 @@
+crumple_tests(model crumple::model)
