@@ -1,0 +1,32 @@
+// The materials that all stock cars share.
+#pragma once
+
+#include <crumple/mesh.hpp>
+
+namespace crumple::stock {
+
+enum class Finish : std::uint8_t {
+    paint,
+    gloss_black,
+    plastic,
+    primer,
+    underseal,
+    chrome,
+    alloy,
+    steel,
+    rubber,
+    glass,
+    headlamp,
+    white_light,
+    tail_lamp,
+    red_light,
+    amber_light,
+    plate,
+    cabin_trim,
+    upholstery,
+    engine_metal,
+};
+
+Material material_of(Finish finish, Vec3 paint_colour);
+
+} // namespace crumple::stock
