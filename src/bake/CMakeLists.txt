@@ -2,5 +2,5 @@ find_package(fmt REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(tomlplusplus REQUIRED)
 crumple_library(bake
-    PUBLIC crumple::model $<TARGET_NAME_IF_EXISTS:crumple_formats>
+    PUBLIC crumple::model crumple::formats
     PRIVATE fmt::fmt meshoptimizer::meshoptimizer tomlplusplus::tomlplusplus)
