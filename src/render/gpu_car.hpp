@@ -1,0 +1,65 @@
+// A car model's meshes and textures on the GPU.
+#pragma once
+
+#include "render/gl.hpp"
+
+#include <crumple/view.hpp>
+
+#include <optional>
+
+namespace crumple::render {
+
+// As in shaders/car.glsl.
+namespace car_attribute {
+inline constexpr int position = 0;
+inline constexpr int normal = 1;
+inline constexpr int colour = 2;
+inline constexpr int crumpling = 3;
+inline constexpr int rest_position = 4;
+inline constexpr int first_uv = 5; // one for each of a material's maps
+} // namespace car_attribute
+
+// In the order of their texture units, from Unit::base.
+std::array<const TextureUse*, 5> maps_of(const Material& material);
+
+struct PlacedMesh {
+    GpuMesh gpu;
+    Bounds bounds_m;
+    bool crumpled = false;
+};
+
+// The meshes of one bent car: only the attributes that bending changes.
+struct BentShape {
+    CarId car;
+    std::vector<Vec3> nodes_m;
+    std::vector<PlacedMesh> meshes;
+    std::uint64_t last_frame = 0;
+};
+
+class GpuCar {
+public:
+    explicit GpuCar(const CarModel& model);
+
+    const PlacedMesh& mesh(int index) const { return meshes_[index]; }
+    // Null for an undamaged car. A car is skinned again only when its nodes have moved.
+    const BentShape* shape_of(const CarView& car, std::uint64_t frame);
+    void forget_shapes_before(std::uint64_t frame);
+
+    // False if the map is absent or cannot be decoded, and `fallback` was bound instead.
+    bool bind_map(const CarModel& model, const TextureUse& use, Unit unit, GLuint fallback);
+
+private:
+    struct LazyTexture {
+        bool tried = false;
+        std::optional<GpuTexture> gpu;
+    };
+
+    std::vector<PlacedMesh> meshes_;
+    std::vector<LazyTexture> textures_;
+    std::vector<std::unique_ptr<BentShape>> shapes_;
+};
+
+// Where a mesh of `car` is in the car's frame: at the origin, unless it belongs to a wheel.
+Pose mesh_pose(const CarView& car, const CarMesh& mesh);
+
+} // namespace crumple::render

@@ -1,0 +1,30 @@
+// What every shader knows about the frame. Positions are relative to the camera, on the world's axes.
+const int most_occluders = 6;
+
+layout(std140) uniform Scene {
+    mat4 to_clip;
+    mat4 to_shadow;
+    vec3 sun_direction;
+    float time_s;
+    float shadow_texel;
+    float shadow_texel_m;
+    float haze_per_m;
+    int occluder_count;
+    mat4 to_occluder[most_occluders];
+    vec4 occluder_half_size_m[most_occluders];
+};
+
+const float pi = 3.14159265;
+const vec3 sun_light = vec3(1.55, 1.43, 1.25); // what a white surface facing the sun gives back
+const vec3 haze_colour = vec3(0.72, 0.82, 0.95);
+
+float saturate(float value) { return clamp(value, 0.0, 1.0); }
+float brightest(vec3 colour) { return max(colour.r, max(colour.g, colour.b)); }
+
+// A filmic curve with a soft shoulder, then the display's gamma.
+vec3 to_display(vec3 light) {
+    vec3 exposed = max(light, 0.0);
+    vec3 curved = exposed * (exposed * 1.9 + 0.42) / (exposed * (exposed * 1.85 + 1.0) + 0.5);
+    vec3 root = sqrt(min(curved, 1.0));
+    return root * (0.8 + 0.2 * sqrt(sqrt(root))) + 0.16 * root * (1.0 - root);
+}
