@@ -1,5 +1,7 @@
 #include "bake/finish/finish_meshes.hpp"
 
+#include "bake/finish/atlas.hpp"
+#include "bake/finish/detail_levels.hpp"
 #include "bake/finish/split_edges.hpp"
 #include "bake/finish/tidy.hpp"
 
@@ -21,6 +23,9 @@ void tidy_meshes(CarModel& car) {
 void finish_meshes(CarModel& car) {
     tidy_meshes(car);
     split_long_edges(car);
+    lay_out_atlas(car);
+    add_detail_levels(car);
+    for (CarMesh& mesh : car.meshes) order_for_drawing(mesh);
 }
 
 } // namespace crumple::bake

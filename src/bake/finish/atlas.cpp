@@ -1,0 +1,154 @@
+#include "bake/finish/atlas.hpp"
+
+#include "bake/finish/exposure.hpp"
+#include "bake/finish/lookup.hpp"
+#include "bake/finish/mesh_edit.hpp"
+#include "bake/finish/pack_charts.hpp"
+#include "bake/finish/split_edges.hpp"
+#include "bake/finish/tidy.hpp"
+#include "core/failure.hpp"
+
+#include <cmath>
+
+namespace crumple::bake {
+namespace {
+
+constexpr float wanted_coverage = 0.62F;
+constexpr int finest_packing_grid = 1024;
+
+// Trim takes damage when this much of it shows, or when it makes up this much of what shows of the car.
+constexpr float least_exposed_share_of_trim = 0.25F;
+constexpr float least_share_of_outside = 0.1F;
+
+float area_m2(const Mesh& mesh) {
+    float area = 0;
+    for (std::size_t corner = 0; corner < mesh.indices.size(); corner += 3) {
+        const auto at = [&](std::size_t step) { return mesh.positions[mesh.indices[corner + step]]; };
+        area += 0.5F * glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
+    }
+    return area;
+}
+
+struct Choice {
+    std::vector<CarMesh*> bodywork;
+    std::vector<CarMesh*> with_trim;
+};
+
+Choice choose_meshes(CarModel& car) {
+    const std::vector<float> exposed_m2 = exposed_areas_m2(car);
+    float outside_m2 = 0;
+    std::vector<float> material_exposed_m2(car.materials.size());
+    for (std::size_t number = 0; number < car.meshes.size(); ++number) {
+        outside_m2 += exposed_m2[number];
+        if (car.meshes[number].role != MeshRole::trim) continue;
+        material_exposed_m2[car.meshes[number].surface.material] += exposed_m2[number];
+    }
+
+    Choice choice;
+    for (std::size_t number = 0; number < car.meshes.size(); ++number) {
+        CarMesh& mesh = car.meshes[number];
+        if (mesh.generated || mesh.wheel >= 0) continue;
+        const bool trim = mesh.role == MeshRole::trim && exposed_m2[number] > 0;
+        const bool bodywork = mesh.role == MeshRole::paint || (trim && material_exposed_m2[mesh.surface.material] >
+                                                                           least_share_of_outside * outside_m2);
+        if (bodywork) choice.bodywork.push_back(&mesh);
+        if (bodywork || (trim && exposed_m2[number] > least_exposed_share_of_trim * area_m2(mesh.surface))) {
+            choice.with_trim.push_back(&mesh);
+        }
+    }
+    return choice;
+}
+
+// Triangles are numbered on from one mesh to the next. A chart may span meshes, but never two parts.
+std::vector<Chart> chart_meshes(std::span<CarMesh* const> meshes, float edge_m) {
+    std::vector<Vec3> positions;
+    for (const CarMesh* mesh : meshes) {
+        positions.insert(positions.end(), mesh->surface.positions.begin(), mesh->surface.positions.end());
+    }
+    const std::vector<std::uint32_t> place_of = first_at_same_position(positions);
+    KeyNumbers places_in_parts(positions.size());
+    std::vector<Vec3> welded;
+    std::vector<std::uint32_t> indices;
+    std::size_t first_vertex = 0;
+    for (const CarMesh* mesh : meshes) {
+        for (const std::uint32_t vertex : mesh->surface.indices) {
+            indices.push_back(places_in_parts.add(pair_key(mesh->part, place_of[first_vertex + vertex])));
+            if (indices.back() == welded.size()) welded.push_back(mesh->surface.positions[vertex]);
+        }
+        first_vertex += mesh->surface.positions.size();
+    }
+    return find_charts(welded, indices, edge_m);
+}
+
+struct Layout {
+    std::span<CarMesh* const> meshes;
+    std::vector<Chart> charts;
+    Packing packing;
+};
+
+// Long charts are cut shorter only if the square cannot be filled well with them whole.
+void improve_layout(Layout& best, std::span<CarMesh* const> meshes, const CarModel& car) {
+    const std::vector<Chart> whole = chart_meshes(meshes, edge_limit_m(car, {}));
+    float total_m2 = 0;
+    for (const Chart& chart : whole) total_m2 += chart.area_m2;
+    for (const float longest_share : {0.9F, 0.35F}) {
+        std::vector<Chart> charts = cut_long_charts(whole, longest_share * std::sqrt(total_m2));
+        std::optional<Packing> packing = pack_charts(charts, std::min(car.atlas_size / 2, finest_packing_grid));
+        if (!packing) return;
+        if (packing->coverage > best.packing.coverage) best = {meshes, std::move(charts), *std::move(packing)};
+        if (best.packing.coverage >= wanted_coverage) return;
+    }
+}
+
+void apply(const Layout& layout) {
+    struct Corner {
+        std::uint32_t chart;
+        Vec2 uv;
+    };
+    std::size_t corner_count = 0;
+    for (const Chart& chart : layout.charts) corner_count += chart.corners_m.size();
+    std::vector<Corner> corners(corner_count);
+    for (std::uint32_t chart = 0; chart < layout.charts.size(); ++chart) {
+        const std::vector<Vec2>& uvs = layout.packing.uvs[chart];
+        for (std::size_t corner = 0; corner < uvs.size(); ++corner) {
+            corners[3 * layout.charts[chart].triangles[corner / 3] + corner % 3] = {chart, uvs[corner]};
+        }
+    }
+
+    auto corner = corners.begin();
+    for (CarMesh* mesh : layout.meshes) {
+        Mesh seamed = empty_like(mesh->surface);
+        KeyNumbers vertices_in_charts(mesh->surface.positions.size());
+        for (const std::uint32_t vertex : mesh->surface.indices) {
+            seamed.indices.push_back(vertices_in_charts.add(pair_key(corner->chart, vertex)));
+            if (seamed.indices.back() == seamed.positions.size()) {
+                append_vertex(seamed, mesh->surface, vertex);
+                mesh->atlas_uvs.push_back(corner->uv);
+            }
+            ++corner;
+        }
+        mesh->surface = std::move(seamed);
+    }
+}
+
+} // namespace
+
+void lay_out_atlas(CarModel& car) {
+    for (CarMesh& mesh : car.meshes) mesh.atlas_uvs.clear();
+    const Choice choice = choose_meshes(car);
+    if (choice.with_trim.empty()) return;
+
+    // Fine trim, such as a grille, can be more padding than surface. It then gives way to the bodywork.
+    Layout layout;
+    improve_layout(layout, choice.with_trim, car);
+    if (layout.packing.coverage < wanted_coverage && !choice.bodywork.empty() && choice.bodywork != choice.with_trim) {
+        improve_layout(layout, choice.bodywork, car);
+    }
+    if (layout.charts.empty()) {
+        throw Failure("the bodywork is in too many pieces for a paint atlas of " + std::to_string(car.atlas_size) +
+                      " texels; weld the model's vertices, or use a larger atlas");
+    }
+    apply(layout);
+}
+
+} // namespace crumple::bake
