@@ -1,0 +1,2 @@
+find_package(hwy REQUIRED GLOBAL)
+crumple_library(lattice PUBLIC crumple::model PRIVATE hwy::hwy)

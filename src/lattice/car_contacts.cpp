@@ -1,0 +1,56 @@
+#include "lattice/car_contacts.hpp"
+
+#include "core/geometry.hpp"
+
+namespace crumple::lattice {
+namespace {
+
+constexpr float friction_between_cars = 0.35F;
+constexpr float resting_overlap_m = 0.025F;
+constexpr float deepest_overlap_m = 0.2F;
+// Faces reach a little past their borders, so that nothing slips between two of them.
+constexpr float face_overhang = 0.1F;
+// A node on the rim of one car is as near to the other's flank as to its end. This settles it for the opposing face.
+constexpr float opposing_preference_m = 0.04F;
+constexpr float opposing_cosine = -0.1F;
+
+} // namespace
+
+void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<int>& near_faces,
+                       std::vector<Contact>& contacts) {
+    const Bounds near_car_m = car.bounds_m().grown(reach_m);
+    if (!near_car_m.overlaps(other.bounds_m())) return;
+    const std::vector<FacePatch>& patches = other.patches();
+    near_faces.clear();
+    for (int face = 0; face < static_cast<int>(patches.size()); ++face) {
+        if (near_car_m.grown(patches[face].radius_m).contains(patches[face].centre_m)) near_faces.push_back(face);
+    }
+    const Bounds near_other_m = other.bounds_m().grown(reach_m);
+    const std::vector<int>& nodes = car.lattice().structure->surface_nodes;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const Vec3 point_m = car.points_m()[i];
+        if (!near_other_m.contains(point_m)) continue;
+        const Vec3 outward = car.node_normal(nodes[i]);
+        std::optional<FaceProjection> way_out;
+        float best_m = infinity;
+        for (const int face : near_faces) {
+            const float radius_m = patches[face].radius_m + reach_m;
+            if (length_squared(point_m - patches[face].centre_m) > radius_m * radius_m) continue;
+            const FaceProjection over = other.project(face, point_m);
+            if (over.inset < -face_overhang || over.height_m < -deepest_overlap_m) continue;
+            const bool opposes = glm::dot(over.normal, outward) < opposing_cosine;
+            // A face that the node is clear of and does not oppose says nothing about another that it is meeting.
+            if (!opposes && over.height_m > opposing_preference_m) continue;
+            const float distance_m =
+                std::max(over.height_m, -2 * over.height_m) + (opposes ? 0 : reach_m + opposing_preference_m);
+            if (distance_m >= best_m) continue;
+            best_m = distance_m;
+            way_out = opposes && over.height_m < reach_m ? std::optional(over) : std::nullopt;
+        }
+        if (!way_out) continue;
+        contacts.push_back({car.node_point(nodes[i]), way_out->point, nullptr, way_out->normal, 0, resting_overlap_m,
+                            friction_between_cars});
+    }
+}
+
+} // namespace crumple::lattice

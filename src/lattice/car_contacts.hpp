@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lattice/surface.hpp"
+
+namespace crumple::lattice {
+
+// Appends contacts of one car's nodes with another's volume. A node is only ever pushed out of that volume, through
+// the nearest face, so there is no wrong side for it to be caught on. `near_faces` is working memory.
+void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<int>& near_faces,
+                       std::vector<Contact>& contacts);
+
+} // namespace crumple::lattice

@@ -1,0 +1,31 @@
+// Sheet metal does not shrink: it folds. A cell is too coarse to show that, so folds are added to the skin, across each
+// direction in which it is shortened, and deep enough to take up much of the lost length.
+#pragma once
+
+#include "model/embedding.hpp"
+
+#include <span>
+
+namespace crumple::lattice {
+
+struct Fold {
+    Vec3 shift_m{0};
+    Mat3 slope{0}; // of the shift, along the undamaged car's axes
+    float crumpling = 0;
+};
+
+// A continuous function of the undamaged position alone, so that seams stay closed and lamps stay on their panels.
+class FoldField {
+public:
+    FoldField(const LatticeModel& model, std::span<const Vec3> nodes_m);
+
+    Fold at(const CellPoint& cell, Vec3 coordinates, Vec3 undamaged_m) const;
+
+private:
+    const LatticeModel& model_;
+    std::vector<Vec3> shortening_; // at each node, along each lattice axis, as a share of the undamaged length
+    std::vector<Mat3> axes_;       // at each node: the lattice's axes as they now lie
+    float wavelength_m_;
+};
+
+} // namespace crumple::lattice

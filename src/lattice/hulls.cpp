@@ -1,0 +1,115 @@
+#include "lattice/hulls.hpp"
+
+#include "core/geometry.hpp"
+
+#include <algorithm>
+
+namespace crumple::lattice {
+namespace {
+
+// A grid line on the surface may sag this far below its chord. Dents are held more closely than the car's own
+// hollows, because the thing that made them is still there.
+constexpr float undamaged_hollow_m = 0.1F;
+constexpr float dented_hollow_m = 0.02F;
+constexpr float unmoved_m = 0.008F;
+
+// Nodes from `low` to `high`, inclusive.
+struct Block {
+    GridIndex low;
+    GridIndex high;
+};
+
+class Splitter {
+public:
+    Splitter(const LatticeModel& model, std::span<const Vec3> shape_m) : model_(model), shape_m_(shape_m) {}
+
+    void add_pieces(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) const {
+        if (!dented && split(block, false, pieces)) return;
+        bool moved = false;
+        for_each_outer_node(
+            block, [&](GridIndex at) { moved |= glm::distance(point(at, true), point(at, false)) > unmoved_m; });
+        if (moved && split(block, true, pieces)) return;
+        std::vector<Vec3>& points = pieces.emplace_back();
+        for_each_outer_node(block, [&](GridIndex at) { points.push_back(point(at, moved)); });
+    }
+
+private:
+    Vec3 point(GridIndex at, bool dented) const {
+        const int node = model_.index(at);
+        return dented && !shape_m_.empty() ? shape_m_[node] : model_.nodes[node].position_m;
+    }
+
+    // The block's corners, and its nodes on the car's surface. No others matter to its hull.
+    template <class Visit>
+    void for_each_outer_node(const Block& block, const Visit& visit) const {
+        for (int z = block.low.z; z <= block.high.z; ++z) {
+            for (int y = block.low.y; y <= block.high.y; ++y) {
+                for (int x = block.low.x; x <= block.high.x; ++x) {
+                    const GridIndex at(x, y, z);
+                    const bool corner = glm::min(at - block.low, block.high - at) == GridIndex(0);
+                    const GridIndex inset = glm::min(at, model_.size - 1 - at);
+                    if (corner || std::min({inset.x, inset.y, inset.z}) == 0) visit(at);
+                }
+            }
+        }
+    }
+
+    // How far the node sags below the chords of its grid line along `axis`, on the side that faces along `side`.
+    float hollow_m(const Block& block, GridIndex at, int axis, int side, bool dented) const {
+        GridIndex inner = at;
+        inner[side] += at[side] == 0 ? 1 : -1;
+        const Vec3 position_m = point(at, dented);
+        const Vec3 outward = position_m - point(inner, dented);
+        float deepest_m = 0;
+        GridIndex from = at;
+        GridIndex to = at;
+        for (from[axis] = block.low[axis]; from[axis] < at[axis]; ++from[axis]) {
+            for (to[axis] = at[axis] + 1; to[axis] <= block.high[axis]; ++to[axis]) {
+                const Vec3 chord = direction_or(point(to, dented) - point(from, dented), Vec3(0));
+                const Vec3 normal = direction_or(outward - chord * glm::dot(outward, chord), Vec3(0));
+                deepest_m = std::max(deepest_m, glm::dot(point(from, dented) - position_m, normal));
+            }
+        }
+        return deepest_m;
+    }
+
+    // Cuts the block in two at its deepest hollow, if that is deep enough.
+    bool split(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) const {
+        float deepest_m = dented ? dented_hollow_m : undamaged_hollow_m;
+        int cut_axis = -1;
+        int cut = 0;
+        for_each_outer_node(block, [&](GridIndex at) {
+            for (int side = 0; side < 3; ++side) {
+                if (at[side] != 0 && at[side] != model_.size[side] - 1) continue;
+                for (const int axis : {(side + 1) % 3, (side + 2) % 3}) {
+                    float depth_m = hollow_m(block, at, axis, side, dented);
+                    if (dented && depth_m > deepest_m) depth_m -= hollow_m(block, at, axis, side, false);
+                    if (depth_m <= deepest_m) continue;
+                    deepest_m = depth_m;
+                    cut_axis = axis;
+                    cut = at[axis];
+                }
+            }
+        });
+        if (cut_axis < 0) return false;
+        Block first = block;
+        Block second = block;
+        first.high[cut_axis] = second.low[cut_axis] = cut;
+        add_pieces(first, dented, pieces);
+        add_pieces(second, dented, pieces);
+        return true;
+    }
+
+    const LatticeModel& model_;
+    std::span<const Vec3> shape_m_;
+};
+
+} // namespace
+
+std::vector<std::vector<Vec3>> convex_pieces(const LatticeModel& model, std::span<const Vec3> shape_m) {
+    std::vector<std::vector<Vec3>> pieces;
+    Splitter(model, shape_m).add_pieces({GridIndex(0), model.size - 1}, false, pieces);
+    return pieces;
+}
+
+} // namespace crumple::lattice

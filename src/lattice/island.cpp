@@ -1,0 +1,200 @@
+#include "lattice/island.hpp"
+
+#include "core/geometry.hpp"
+#include "lattice/car_contacts.hpp"
+#include "lattice/crush_cap.hpp"
+#include "lattice/obstacle_contacts.hpp"
+
+#include <algorithm>
+
+namespace crumple::lattice {
+namespace {
+
+// Contacts are planes, which stand in for the real shapes over this much travel.
+constexpr float travel_between_searches_m = 0.05F;
+// For nodes that speed up, or that the volume guard moves, between searches.
+constexpr float spare_reach_m = 0.03F;
+constexpr int guard_rounds = 24;
+
+float fastest_node_mps(const Lattice& lattice, Vec3 reference_mps) {
+    float squared = 0;
+    for (int node = 0; node < lattice.structure->node_count; ++node) {
+        squared = std::max(squared, length_squared(lattice.velocity_mps[node] - reference_mps));
+    }
+    return std::sqrt(squared);
+}
+
+} // namespace
+
+int substep_count(float dt_s) {
+    return static_cast<int>(std::ceil(dt_s / lattice_step_s - 1e-3F));
+}
+
+void Island::step(const Kernels& kernels, Vec3 gravity_mps2, float dt_s,
+                  const std::function<void(int)>& after_substep) {
+    const int substeps = substep_count(dt_s);
+    const float step_s = dt_s / static_cast<float>(substeps);
+    start_tick(kernels);
+    float travel_m = infinity;
+    for (int substep = 0; substep < substeps; ++substep) {
+        const float speed_mps = closing_speed_bound_mps();
+        travel_m += speed_mps * step_s;
+        if (travel_m > travel_between_searches_m) {
+            find_contacts(speed_mps, step_s);
+            travel_m = speed_mps * step_s;
+        }
+        for (std::size_t i = 0; i < lattices.size(); ++i) {
+            Member& member = members_[i];
+            Lattice& lattice = *lattices[i];
+            const CrushCap cap(lattice);
+            member.spread_mps = kernels.step_links(lattice, member.forces, member.mean_velocity_mps, step_s);
+            // A node that meets something stops at once, so its speed against its neighbours is the closing speed.
+            member.guard.note_travel((contacts_.empty() ? 2 * member.spread_mps : speed_mps) * step_s);
+        }
+        move_obstacles(gravity_mps2, step_s);
+        hold_contacts(contacts_, substep, step_s);
+        guard_volumes(substep, step_s);
+        if (after_substep) after_substep(substep);
+    }
+    tally_contacts();
+    for (std::size_t i = 0; i < lattices.size(); ++i) members_[i].guard.finish_tick();
+}
+
+void Island::start_tick(const Kernels& kernels) {
+    if (members_.size() < lattices.size()) members_.resize(lattices.size());
+    for (std::size_t i = 0; i < lattices.size(); ++i) {
+        Member& member = members_[i];
+        Lattice& lattice = *lattices[i];
+        member.forces.fit(*lattice.structure);
+        member.guard.start_tick(lattice, kernels);
+        member.mean_velocity_mps = lattice.mean_velocity_mps();
+        member.spread_mps = fastest_node_mps(lattice, member.mean_velocity_mps);
+    }
+    motions_.clear();
+    for (const Obstacles::Body& body : obstacles.bodies) {
+        const bool moves = body.inverse_mass > 0 || body.velocity_mps != Vec3(0) || body.spin_radps != Vec3(0);
+        motions_.push_back({.body = body, .moves = moves});
+    }
+    contacts_.clear();
+    touches_.clear();
+}
+
+float Island::closing_speed_bound_mps() const {
+    float fastest_mps = 0;
+    for (std::size_t i = 0; i < lattices.size(); ++i) {
+        const Member& member = members_[i];
+        float against_mps = 0;
+        for (const ObstacleMotion& motion : motions_) {
+            const Obstacles::Body& body = motion.body;
+            const Vec3 arm_m = lattices[i]->position_m[lattices[i]->structure->node_count / 2] - body.centre_of_mass_m;
+            const Vec3 velocity_mps = body.velocity_mps + glm::cross(body.spin_radps, arm_m);
+            against_mps = std::max(against_mps, glm::distance(member.mean_velocity_mps, velocity_mps));
+        }
+        for (std::size_t j = 0; j < i; ++j) {
+            const float apart_mps = glm::distance(member.mean_velocity_mps, members_[j].mean_velocity_mps);
+            against_mps = std::max(against_mps, std::max(apart_mps, members_[j].spread_mps));
+        }
+        // In a crash the nodes that are far from the mean velocity have been stopped, so the two speeds do not add up.
+        fastest_mps = std::max({fastest_mps, against_mps, member.spread_mps});
+    }
+    return fastest_mps;
+}
+
+void Island::find_contacts(float speed_mps, float dt_s) {
+    tally_contacts();
+    catch_up_obstacles();
+    const float travel_m = std::max(travel_between_searches_m, speed_mps * dt_s);
+    const Lookahead ahead{travel_m + spare_reach_m, std::min(travel_m / std::max(speed_mps, 1e-3F), 32 * dt_s)};
+    for (std::size_t i = 0; i < lattices.size(); ++i) {
+        Surface& surface = members_[i].surface;
+        surface.update(*lattices[i]);
+        find_obstacle_contacts(surface, obstacles, motions_, ahead, contacts_);
+        for (std::size_t j = 0; j < i; ++j) {
+            find_car_contacts(surface, members_[j].surface, ahead.reach_m, near_faces_, contacts_);
+            find_car_contacts(members_[j].surface, surface, ahead.reach_m, near_faces_, contacts_);
+        }
+    }
+    for (Contact& contact : contacts_) prepare_contact(contact);
+}
+
+void Island::move_obstacles(Vec3 gravity_mps2, float dt_s) {
+    for (ObstacleMotion& motion : motions_) {
+        if (!motion.moves) continue;
+        // Only a body that the car bears falls here: any other is held up by things that the island cannot see.
+        if (motion.body.inverse_mass > 0 && glm::dot(motion.impulse_ns, gravity_mps2) < 0) {
+            motion.body.velocity_mps += gravity_mps2 * dt_s;
+        }
+        motion.shift_m += motion.body.velocity_mps * dt_s;
+        motion.turn_rad += motion.body.spin_radps * dt_s;
+    }
+}
+
+// Moves the primitives to where their bodies now are.
+void Island::catch_up_obstacles() {
+    if (std::ranges::none_of(motions_, &ObstacleMotion::moves)) return;
+    const auto carry = [&](int body, Vec3& point_m) {
+        const ObstacleMotion& motion = motions_[body];
+        if (!motion.moves) return;
+        const Vec3 centre_m = motion.body.centre_of_mass_m;
+        point_m = centre_m + motion.shift_m + small_rotation(motion.turn_rad) * (point_m - centre_m);
+    };
+    for (const Obstacles::Convex& convex : obstacles.convexes) {
+        if (!motions_[convex.body].moves) continue;
+        for (Obstacles::Plane& plane : std::span(obstacles.planes).subspan(convex.first_plane, convex.plane_count)) {
+            Vec3 on_plane_m = plane.normal * plane.offset_m;
+            carry(convex.body, on_plane_m);
+            plane.normal = small_rotation(motions_[convex.body].turn_rad) * plane.normal;
+            plane.offset_m = glm::dot(plane.normal, on_plane_m);
+        }
+    }
+    for (Obstacles::Triangle& triangle : obstacles.triangles) {
+        for (Vec3& corner_m : triangle.corners_m) carry(triangle.body, corner_m);
+    }
+    for (Obstacles::Rod& rod : obstacles.rods) {
+        carry(rod.body, rod.from_m);
+        carry(rod.body, rod.to_m);
+    }
+    for (ObstacleMotion& motion : motions_) {
+        motion.body.centre_of_mass_m += motion.shift_m;
+        motion.shift_m = motion.turn_rad = Vec3(0);
+    }
+}
+
+void Island::guard_volumes(int substep, float dt_s) {
+    for (int round = 0; round < guard_rounds; ++round) {
+        float least_ratio = 1;
+        for (std::size_t i = 0; i < lattices.size(); ++i)
+            least_ratio = std::min(least_ratio, members_[i].guard.mend(dt_s));
+        if (least_ratio >= VolumeGuard::resisting_ratio) return;
+        restore_contacts(contacts_, substep);
+        if (least_ratio >= VolumeGuard::safe_ratio) return;
+    }
+}
+
+// Folds the contacts into the touches, and drops them.
+void Island::tally_contacts() {
+    for (const Contact& contact : contacts_) {
+        if (contact.first_substep < 0) continue;
+        const auto add_side = [&](const Lattice* lattice, const Lattice* other, Vec3 normal) {
+            auto touch = std::ranges::find_if(touches_, [&](const Touch& known) {
+                return known.lattice == lattice && known.other_lattice == other && known.obstacle == contact.obstacle;
+            });
+            if (touch == touches_.end()) {
+                touch = touches_.insert(touch, {lattice, other, contact.obstacle, Vec3(0), contact.first_substep + 1});
+            }
+            touch->impulse_ns += normal * contact.impulse_ns;
+            if (std::pair(contact.first_substep, -contact.closing_speed_mps) <
+                std::pair(touch->first_substep, -touch->closing_speed_mps)) {
+                touch->first_substep = contact.first_substep;
+                touch->point_m = contact.point.position_m();
+                touch->normal = normal;
+                touch->closing_speed_mps = contact.closing_speed_mps;
+            }
+        };
+        add_side(contact.point.lattice, contact.other.lattice, contact.normal);
+        if (contact.other.lattice != nullptr) add_side(contact.other.lattice, contact.point.lattice, -contact.normal);
+    }
+    contacts_.clear();
+}
+
+} // namespace crumple::lattice

@@ -1,0 +1,197 @@
+#include "lattice/kernels.hpp"
+
+// Blocks are eight wide, so wider targets would gain nothing. The scalar target is always built, as the reference.
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_BROKEN_EMU128 1
+#define HWY_DISABLED_TARGETS \
+    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lattice/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace crumple::lattice::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, block_size> tag;
+constexpr int lanes = hn::MaxLanes(tag);
+using Wide = hn::Vec<decltype(tag)>;
+
+struct Wide3 {
+    Wide x, y, z;
+};
+
+HWY_INLINE Wide3 load(const float* first, int stride) {
+    return {hn::LoadU(tag, first), hn::LoadU(tag, first + stride), hn::LoadU(tag, first + 2 * stride)};
+}
+
+HWY_INLINE void store(const Wide3& value, float* first, int stride) {
+    hn::StoreU(value.x, tag, first);
+    hn::StoreU(value.y, tag, first + stride);
+    hn::StoreU(value.z, tag, first + 2 * stride);
+}
+
+HWY_INLINE Wide3 add(const Wide3& a, const Wide3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+HWY_INLINE Wide3 subtract(const Wide3& a, const Wide3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+HWY_INLINE Wide3 scale(const Wide3& a, Wide factor) {
+    return {a.x * factor, a.y * factor, a.z * factor};
+}
+
+HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+HWY_INLINE Wide within(Wide value, Wide limit) {
+    return hn::Min(hn::Max(value, hn::Neg(limit)), limit);
+}
+
+// Writes the force that each link puts on its first node. Each direction has a field of forces, with `reach` zeros in
+// front, so that the second pass can read backwards without a test.
+void pull_links(Lattice& lattice, float* HWY_RESTRICT forces) {
+    const Structure& structure = *lattice.structure;
+    const int slots = structure.slots;
+    const int count = structure.block_count * block_size;
+    const float* HWY_RESTRICT positions = lattice.position_m.data();
+    const float* HWY_RESTRICT velocities = lattice.velocity_mps.data();
+    float* HWY_RESTRICT rest_lengths = lattice.rest_length_m.data();
+    const LinkBlock* HWY_RESTRICT links = structure.links.data();
+    const std::array<int, link_directions> offsets = structure.link_offsets;
+    const Wide one = hn::Set(tag, 1);
+    const Wide strength = hn::Set(tag, lattice.strength);
+    const Wide quadratic = hn::Set(tag, lattice.strength * hardening);
+    const Wide stretching = hn::Set(tag, lattice.strength * stretch_hardening);
+    const Wide shortest_squared = hn::Set(tag, 1e-12F);
+    forces += structure.reach;
+
+    for (int node = 0; node < count; node += lanes) {
+        const int lane = node % block_size;
+        const int first_block = node / block_size * link_directions;
+        const Wide3 position = load(positions + node, slots);
+        const Wide3 velocity = load(velocities + node, slots);
+        for (int direction = 0; direction < link_directions; ++direction) {
+            const LinkBlock& link = links[first_block + direction];
+            float* rest_slot = rest_lengths + (first_block + direction) * block_size + lane;
+            const int other = node + offsets[direction];
+            const Wide3 span = subtract(load(positions + other, slots), position);
+            const Wide length = hn::Sqrt(hn::Max(dot(span, span), shortest_squared));
+            const Wide inverse_length = one / length;
+            const Wide opening_rate = dot(subtract(load(velocities + other, slots), velocity), span) * inverse_length;
+
+            const Wide rest = hn::Load(tag, rest_slot);
+            const Wide strain = rest * hn::Load(tag, &link.inverse_length[lane]) - one;
+            const Wide hardened = strength + quadratic * strain * strain + stretching * hn::ZeroIfNegative(strain);
+            const Wide limit = hn::Load(tag, &link.elastic_limit_m[lane]) * hardened;
+            const Wide stretch = length - rest;
+            const Wide elastic = within(stretch, limit);
+            hn::Store(rest + (stretch - elastic), tag, rest_slot);
+
+            // Damping shares the yield limit, so that crushing takes the same force at any speed.
+            const Wide stiffness = hn::Load(tag, &link.stiffness_n_per_m[lane]);
+            const Wide damper = hn::Load(tag, &link.damping_ns_per_m[lane]) * opening_rate;
+            const Wide tension = within(stiffness * elastic + damper, stiffness * limit);
+            store(scale(span, tension * inverse_length), forces + 3 * direction * slots + node, slots);
+        }
+    }
+}
+
+float move_nodes(Lattice& lattice, const float* HWY_RESTRICT forces, Vec3 reference_mps, float dt_s) {
+    const Structure& structure = *lattice.structure;
+    const int slots = structure.slots;
+    const int count = structure.block_count * block_size;
+    float* HWY_RESTRICT positions = lattice.position_m.data();
+    float* HWY_RESTRICT velocities = lattice.velocity_mps.data();
+    const float* HWY_RESTRICT loads = lattice.load_n.data();
+    const float* HWY_RESTRICT inverse_masses = structure.inverse_mass.data();
+    const std::array<int, link_directions> offsets = structure.link_offsets;
+    const Wide dt = hn::Set(tag, dt_s);
+    const Wide3 reference{hn::Set(tag, reference_mps.x), hn::Set(tag, reference_mps.y), hn::Set(tag, reference_mps.z)};
+    Wide fastest_squared = hn::Zero(tag);
+    forces += structure.reach;
+
+    for (int node = 0; node < count; node += lanes) {
+        Wide3 force = load(loads + node, slots);
+        for (int direction = 0; direction < link_directions; ++direction) {
+            const float* pulls = forces + 3 * direction * slots + node;
+            force = add(force, subtract(load(pulls, slots), load(pulls - offsets[direction], slots)));
+        }
+        const Wide inverse_mass = hn::Load(tag, inverse_masses + node);
+        const Wide3 velocity = add(load(velocities + node, slots), scale(force, inverse_mass * dt));
+        store(velocity, velocities + node, slots);
+        store(add(load(positions + node, slots), scale(velocity, dt)), positions + node, slots);
+        const Wide3 relative = subtract(velocity, reference);
+        const Wide speed_squared = hn::IfThenElseZero(inverse_mass > hn::Zero(tag), dot(relative, relative));
+        fastest_squared = hn::Max(fastest_squared, speed_squared);
+    }
+    return std::sqrt(hn::ReduceMax(tag, fastest_squared));
+}
+
+float step_links(Lattice& lattice, LinkForces& forces, Vec3 reference_mps, float dt_s) {
+    pull_links(lattice, forces.values_n.data());
+    return move_nodes(lattice, forces.values_n.data(), reference_mps, dt_s);
+}
+
+void measure_corners(const Lattice& lattice, std::span<const int> blocks, float* least) {
+    const Structure& structure = *lattice.structure;
+    const int slots = structure.slots;
+    for (const int block : blocks) {
+        const CornerBlock& inverse_volumes = structure.inverse_corner_volumes[block];
+        for (int lane = 0; lane < block_size; lane += lanes) {
+            const int node = block * block_size + lane;
+            Wide3 cell[8];
+            HWY_UNROLL(8)
+            for (int corner = 0; corner < 8; ++corner) {
+                cell[corner] = load(lattice.position_m.data() + node + structure.corner_offsets[corner], slots);
+            }
+            Wide ratio = hn::Set(tag, 1);
+            HWY_UNROLL(8)
+            for (int corner = 0; corner < 8; ++corner) {
+                const Wide3 x = subtract(cell[corner | 1], cell[corner & 6]);
+                const Wide3 y = subtract(cell[corner | 2], cell[corner & 5]);
+                const Wide3 z = subtract(cell[corner | 4], cell[corner & 3]);
+                ratio = hn::Min(ratio, dot(x, cross(y, z)) * hn::Load(tag, &inverse_volumes[corner][lane]));
+            }
+            const auto is_cell = hn::Load(tag, &inverse_volumes[0][lane]) > hn::Zero(tag);
+            hn::StoreU(hn::IfThenElse(is_cell, ratio, hn::Set(tag, 1)), tag, least + node);
+        }
+    }
+}
+
+} // namespace
+
+const Kernels* target_kernels() {
+    static const Kernels kernels{step_links, measure_corners, hwy::TargetName(HWY_TARGET)};
+    return &kernels;
+}
+
+} // namespace crumple::lattice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace crumple::lattice {
+
+HWY_EXPORT(target_kernels);
+
+void LinkForces::fit(const Structure& structure) {
+    values_n.assign(static_cast<std::size_t>(3 * link_directions) * structure.slots, 0);
+}
+
+const Kernels& choose_kernels(bool simd) {
+    return simd ? *HWY_DYNAMIC_DISPATCH(target_kernels)() : *N_SCALAR::target_kernels();
+}
+
+} // namespace crumple::lattice
+#endif

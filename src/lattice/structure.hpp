@@ -1,0 +1,63 @@
+// A LatticeModel laid out for the solver. Immutable, and shared by every car of that model.
+#pragma once
+
+#include "lattice/node_field.hpp"
+
+#include <crumple/lattice_model.hpp>
+
+namespace crumple::lattice {
+
+using Lanes = std::array<float, block_size>;
+
+// The links in one direction from one block of nodes. A missing link has no stiffness and never yields.
+struct LinkBlock {
+    Lanes stiffness_n_per_m{};
+    Lanes damping_ns_per_m{};
+    Lanes elastic_limit_m{};
+    Lanes inverse_length{};
+};
+
+// One over the undamaged volume at each corner of a block of cells; zero where no cell starts.
+using CornerBlock = std::array<Lanes, 8>;
+
+// A cell's face on the outside of the block. Corners 0 and 3 are opposite, and (1 - 0) x (2 - 0) points out.
+using Face = std::array<int, 4>;
+
+struct SurfaceEdge {
+    std::array<int, 2> nodes{};
+    std::array<int, 2> faces{};
+};
+
+struct Structure {
+    explicit Structure(const LatticeModel& baked);
+
+    // Where a link's state is kept.
+    static int link_slot(int node, int direction) {
+        return (node / block_size * link_directions + direction) * block_size + node % block_size;
+    }
+
+    LatticeModel model;
+    int node_count = 0;
+    int block_count = 0;
+    int reach = 0; // the longest link offset, rounded up to whole blocks
+    int slots = 0; // of a NodeField: room for reads up to `reach` past the last block
+    std::array<int, link_directions> link_offsets{};
+    std::array<int, 8> corner_offsets{};
+
+    float mass_kg = 0;
+    Aligned<float> inverse_mass;
+    Aligned<LinkBlock> links; // [block * link_directions + direction]
+    Aligned<float> lengths_m; // by link slot
+    Aligned<CornerBlock> inverse_corner_volumes;
+
+    std::vector<int> surface_nodes;
+    std::vector<SurfaceEdge> surface_edges;
+    std::vector<Face> faces;
+
+    std::vector<int> cabin_nodes; // they define the car's frame
+    Vec3 cabin_centre_m{0};
+    std::vector<int> floor_nodes; // the middle of the cabin floor, where a crash test's sensors go
+    Vec3 floor_centre_m{0};
+};
+
+} // namespace crumple::lattice
