@@ -14,12 +14,21 @@
 
 namespace crumple::stock {
 
+// A level step across the nose or tail: the skin stands proud at its edge and falls back above and below.
+struct Ledge {
+    float height_m;
+    float depth_m;
+    float fade_above_m;
+    float fade_below_m;
+};
+
 // The nose or the tail.
 struct EndShape {
     float reach_m;         // from z = 0 to its tip
     Curve setback_m;       // by height
     float bow_per_m;       // it sweeps back by this times x squared
     float corner_radius_m; // seen from above
+    std::vector<Ledge> ledges;
 };
 
 // A crisp line pressed into the sides.
@@ -61,9 +70,10 @@ struct CabinShape {
     Slab windscreen;
     Slab roof;
     Slab back;
-    float header_radius_m; // between windscreen and roof
-    float back_radius_m;   // between roof and back
-    float rail_radius_m;   // between all three and the sides
+    float header_radius_m;              // between windscreen and roof
+    float back_radius_m;                // between roof and back
+    float rail_radius_m;                // between all three and the sides
+    std::vector<Outline> blind_windows; // side view: shallow pressings
 };
 
 struct Spokes {
@@ -79,6 +89,7 @@ struct Wheels {
     float radius_m;
     float rim_radius_m;
     float width_m;
+    float tread_depth_m;
     float outer_face_m; // x
     float arch_radius_m;
     float flare_m;
@@ -92,6 +103,12 @@ struct Door {
     Vec2 handle;
 };
 
+// An area of another finish.
+struct Patch {
+    Outline outline;
+    Finish finish;
+};
+
 struct Pillar {
     Vec2 foot;
     Vec2 head;
@@ -103,21 +120,17 @@ struct Flank {
     std::vector<Door> doors;
     Outline windows;             // the waist and the roof rail trim it
     std::vector<Pillar> pillars; // black, between the panes
-    Outline cladding;            // plastic
+    std::vector<Patch> patches;
     Vec2 mirror;
     Vec3 mirror_size_m;
     Vec2 fuel_flap;
+    bool side_steps = false;
 };
 
 struct Intake {
     Outline outline;
     float bar_pitch_m;
     Finish bars = Finish::plastic;
-};
-
-struct Patch {
-    Outline outline;
-    Finish finish;
 };
 
 struct Stripe {
@@ -169,7 +182,8 @@ struct Spoiler {
 struct Design {
     std::string name; // also its vehicle class
     int mass_kg;
-    Vec3 paint_colour; // linear
+    Vec3 paint_colour;         // linear
+    float mesh_edge_m = 0.07F; // larger bodies need longer edges to stay within the budget
     HullShape hull;
     CabinShape greenhouse;
     Wheels wheels;

@@ -17,6 +17,7 @@ Model build_car(const Design& design) {
     add_exterior_trim(car, body);
     add_wheels(car, surface);
     add_interior(car, surface);
+    add_frame(car, surface);
     add_engine_bay(car, surface);
 
     Model model = car.model();

@@ -6,7 +6,6 @@
 namespace crumple::stock {
 namespace {
 
-constexpr float edge_m = 0.072F;
 constexpr int shell = 0;
 constexpr float surround_m = 0.022F;    // the black border of a window
 constexpr float window_sill_m = 0.012F; // above the deck
@@ -20,7 +19,8 @@ public:
     explicit Layout(Body& body) : body_(body), surface_(body.surface), design_(body.surface.design()) {}
 
     void run() {
-        add_edge_loops();
+        add_crease_loops();
+        add_fillet_loops();
         cut_underside();
         cut_windscreen();
         cut_doors();
@@ -68,7 +68,7 @@ private:
         return [this, end, &outline](Vec3 p) { return outline.distance(surface_.wrap_view(end, p)); };
     }
 
-    void add_edge_loops() {
+    void add_crease_loops() {
         Sheet& sheet = body_.sheet;
         const auto on_side = [&](Vec3 p) { return faces(p).side > -0.2F && faces(p).floor < -0.01F; };
         sheet.add_edge_loop([&](Vec3 p) { return surface_.arch_distance(p) - Surface::arch_lip_m; }, on_side);
@@ -78,22 +78,40 @@ private:
         }
         sheet.add_edge_loop([&](Vec3 p) { return surface_.bonnet_crease_distance(p); },
                             [&](Vec3 p) { return p.z > 0 && faces(p).deck > -0.06F && faces(p).cabin > -0.01F; });
-        const auto everywhere = [](Vec3) { return true; };
-        const auto above_floor = [&](Vec3 p) { return faces(p).deck > -0.3F; };
-        for (const float across : {-0.9F, 0.0F}) {
-            const float offset_m = across * Surface::waist_radius_m;
-            sheet.add_edge_loop([&](Vec3 p) { return faces(p).hull - faces(p).cabin + 1.5F * offset_m + 0.016F; },
-                                above_floor);
+        for (const End end : {End::front, End::rear}) {
+            const EndShape& shape = end == End::front ? design_.hull.nose : design_.hull.tail;
+            const auto on_end = [&](Vec3 p) {
+                return p.z * sign_of(end) > 0 &&
+                       faces(p).side - faces(p).end < 0.8F * blend_reach * shape.corner_radius_m;
+            };
+            for (const Ledge& ledge : shape.ledges) {
+                sheet.add_edge_loop([&](Vec3 p) { return p.y - ledge.height_m; }, on_end);
+                sheet.add_edge_loop([&](Vec3 p) { return p.y - ledge.height_m - 0.7F * ledge.fade_above_m; }, on_end);
+            }
         }
-        for (const float across : {-0.75F, 0.0F, 0.75F}) {
+        for (const Outline& window : design_.greenhouse.blind_windows) {
+            for (const float inside_m : {0.0F, Surface::bevel_m}) {
+                sheet.trim([&](Vec3 p) { return window.distance(side_view(p)) + inside_m; },
+                           [](const Facet&) { return true; }, [](Facet&) {});
+            }
+        }
+    }
+
+    void add_fillet_loops() {
+        Sheet& sheet = body_.sheet;
+        const auto near_deck = [&](Vec3 p) { return faces(p).deck > -0.3F; };
+        for (const float across : {-0.8F, 0.8F}) {
+            const float offset_m = across * Surface::waist_radius_m;
+            sheet.add_edge_loop([&](Vec3 p) { return faces(p).hull - faces(p).cabin + offset_m; }, near_deck);
+        }
+        for (const float across : {-1.25F, -0.45F, 0.45F}) {
             const float offset_m = across * design_.hull.shoulder_radius_m;
             sheet.add_edge_loop([&](Vec3 p) { return faces(p).wall - faces(p).deck + offset_m; },
-                                [&](Vec3 p) { return faces(p).hull < 0.012F && above_floor(p); });
+                                [&](Vec3 p) { return faces(p).hull < 0.012F && near_deck(p); });
         }
         for (const float line : {door_top, windscreen_edge}) {
             sheet.add_edge_loop([&](Vec3 p) { return past_rail(p, line); }, [&](Vec3 p) { return faces(p).deck > 0; });
         }
-        sheet.add_edge_loop([&](Vec3 p) { return faces(p).wall - faces(p).floor - 0.035F; }, everywhere);
     }
 
     void cut_underside() {
@@ -101,7 +119,7 @@ private:
         claim({"body", {}, Build::hole}, Finish::underseal,
               [&](Vec3 p) { return std::max(surface_.arch_distance(p), wall_m - p.x); });
         claim({"floor", "body", Build::floor}, Finish::underseal,
-              [&](Vec3 p) { return faces(p).wall - faces(p).floor + 0.015F; });
+              [&](Vec3 p) { return faces(p).wall - faces(p).floor - 0.012F; });
     }
 
     void cut_windscreen() {
@@ -202,7 +220,9 @@ private:
     }
 
     void add_cladding() {
-        refinish(Finish::plastic, [&](Vec3 p) { return design_.flank.cladding.distance(side_view(p)); });
+        for (const Patch& patch : design_.flank.patches) {
+            refinish(patch.finish, [&](Vec3 p) { return patch.outline.distance(side_view(p)); });
+        }
         const float band_m = design_.wheels.arch_cladding_m;
         if (band_m > 0) refinish(Finish::plastic, [&](Vec3 p) { return surface_.arch_distance(p) - band_m; });
     }
@@ -222,7 +242,7 @@ float well_wall_m(const Wheels& wheels) {
 }
 
 Body lay_out_panels(const Surface& surface) {
-    Body body{surface, Sheet(surface, edge_m), {{"body", {}, Build::hemmed, Finish::cabin_trim}}};
+    Body body{surface, Sheet(surface, surface.design().mesh_edge_m), {{"body", {}, Build::hemmed, Finish::cabin_trim}}};
     Layout(body).run();
     return body;
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float half_gap_m = 0.003F;
 constexpr float pane_depth_m = 0.005F;
-constexpr float lining_error_m = 0.008F;
+constexpr float lining_error_m = 0.004F;
 
 // Adds triangles whose corners share a vertex when they have the same point and nearly the same normal.
 class Welder {
@@ -49,7 +49,7 @@ public:
         if (facets_.empty() || panel_.build == Build::hole) return;
         car.declare(panel_.node, panel_.parent);
         if (panel_.build == Build::floor) {
-            car.add_pair(panel_.node, facets_.front().finish, coarse_copy(0));
+            car.add_pair(panel_.node, facets_.front().finish, sunk_mesh(simplified(0), 0));
             return;
         }
         std::map<Finish, Welder> faces;
@@ -61,8 +61,9 @@ public:
         }
         for (const auto& [finish, face] : faces) car.add_pair(panel_.node, finish, face.mesh);
         if (panel_.build != Build::hemmed) return;
-        car.add_pair(panel_.node, panel_.lining, flipped(coarse_copy(panel_thickness_m)));
-        car.add_pair(panel_.node, panel_.lining, rim());
+        const std::vector<std::uint32_t> lining = simplified(panel_thickness_m);
+        car.add_pair(panel_.node, panel_.lining, flipped(sunk_mesh(lining, panel_thickness_m)));
+        car.add_pair(panel_.node, Finish::underseal, rim(lining));
     }
 
 private:
@@ -97,8 +98,17 @@ private:
         return found == inward_.end() ? Vec3(0) : found->second;
     }
 
-    // Neighbours' rims meet at the bottom, so each gap is a closed, dark groove.
-    Mesh rim() const {
+    // Joins the outer face's border to the coarser border of the inner face. Neighbours' rims meet at the bottom,
+    // so each gap is a closed, dark groove.
+    Mesh rim(const std::vector<std::uint32_t>& lining) const {
+        const std::set<int> kept(lining.begin(), lining.end());
+        const std::map<int, int> next(border_.begin(), border_.end());
+        const auto anchor = [&](int point) {
+            for (std::size_t step = 0; step < next.size() && !kept.contains(point) && next.contains(point); ++step) {
+                point = next.at(point);
+            }
+            return point;
+        };
         Welder rim;
         const auto add = [&](int point, bool deep) {
             rim.add_corner(2 * point + int(deep), deep ? sunk(point, panel_thickness_m) : outer(point),
@@ -107,31 +117,38 @@ private:
         for (const auto& [from, to] : border_) {
             add(to, false);
             add(from, false);
-            add(from, true);
-            add(to, false);
-            add(from, true);
-            add(to, true);
+            add(anchor(to), true);
+            if (anchor(from) == anchor(to)) continue;
+            add(anchor(to), true);
+            add(from, false);
+            add(anchor(from), true);
         }
         return rim.mesh;
     }
 
-    // The same border, with few triangles inside it.
-    Mesh coarse_copy(float depth_m) const {
+    // Few triangles that cover the panel, on its own points.
+    std::vector<std::uint32_t> simplified(float depth_m) const {
         std::vector<std::uint32_t> indices;
-        std::vector<Vec3> positions(points_.size(), points_[facets_.front().corners[0]]);
+        std::vector<Vec3> positions(points_.size());
+        std::vector<std::uint8_t> locks(points_.size());
         for (const Facet& facet : facets_) {
             for (const int point : facet.corners) {
                 indices.push_back(point);
                 positions[point] = sunk(point, depth_m);
+                locks[point] = inward_.contains(point) && points_[point].x == 0;
             }
         }
-        constexpr unsigned options = meshopt_SimplifyLockBorder | meshopt_SimplifyErrorAbsolute |
-                                     meshopt_SimplifySparse | meshopt_SimplifyRegularize;
-        indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &positions[0].x,
-                                        positions.size(), sizeof(Vec3), indices.size() / 4, lining_error_m, options,
-                                        nullptr));
+        constexpr unsigned options = meshopt_SimplifyErrorAbsolute | meshopt_SimplifySparse;
+        constexpr int most_reduction = 8;
+        indices.resize(meshopt_simplifyWithAttributes(
+            indices.data(), indices.data(), indices.size(), &positions[0].x, positions.size(), sizeof(Vec3), nullptr, 0,
+            nullptr, 0, locks.data(), indices.size() / most_reduction, lining_error_m, options, nullptr));
+        return indices;
+    }
+
+    Mesh sunk_mesh(const std::vector<std::uint32_t>& indices, float depth_m) const {
         Welder copy;
-        for (const std::uint32_t point : indices) copy.add_corner(int(point), positions[point], normals_[point]);
+        for (const int point : indices) copy.add_corner(point, sunk(point, depth_m), normals_[point]);
         return copy.mesh;
     }
 

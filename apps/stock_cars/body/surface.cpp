@@ -8,8 +8,8 @@ namespace {
 
 constexpr float wrap_radius_m = 0.9F;
 constexpr float sill_radius_m = 0.03F;
-constexpr float cabin_root_m = 0.15F; // how far the cabin's solid reaches down into the hull
-constexpr float glass_curvature_per_m = 0.12F;
+constexpr float cabin_shrink_per_m = 8;
+constexpr float lean_growth_per_m = 0.48F;
 constexpr float flare_fade_m = 0.2F;
 constexpr float crease_run_out_m = 0.5F;
 
@@ -68,7 +68,28 @@ float Surface::bonnet_relief(Vec3 point, Vec3 beside) const {
     return depth_m * strength * ridge(bonnet_crease_distance(point), bonnet_crease_distance(beside) > 0, 0.13F, 0.3F);
 }
 
-Faces Surface::faces(Vec3 point, float side_relief_m, float deck_relief_m) const {
+float Surface::end_relief(Vec3 point, Vec3 beside) const {
+    float pressed = 0;
+    for (const Ledge& ledge : (point.z > 0 ? design_.hull.nose : design_.hull.tail).ledges) {
+        pressed +=
+            ledge.depth_m *
+            (ridge(point.y - ledge.height_m, beside.y > ledge.height_m, ledge.fade_above_m, ledge.fade_below_m) - 0.5F);
+    }
+    return pressed;
+}
+
+float Surface::cabin_relief(Vec3 point, Vec3 beside) const {
+    constexpr float depth_m = 0.012F;
+    if (point.y < design_.greenhouse.waist_m || point.x < 0.5F) return 0;
+    for (const Outline& window : design_.greenhouse.blind_windows) {
+        const float inside_m = -window.distance(side_view(beside));
+        if (inside_m > bevel_m) return -depth_m;
+        if (inside_m > 0) return depth_m * window.distance(side_view(point)) / bevel_m;
+    }
+    return 0;
+}
+
+Faces Surface::faces(Vec3 point, const Relief& relief) const {
     const HullShape& hull = design_.hull;
     const CabinShape& cabin = design_.greenhouse;
     const EndShape& end = point.z > 0 ? hull.nose : hull.tail;
@@ -77,17 +98,17 @@ Faces Surface::faces(Vec3 point, float side_relief_m, float deck_relief_m) const
     const float plan_end = std::abs(point.z) - end.reach_m + end.bow_per_m * x_squared;
 
     Faces faces{};
-    faces.side = plan_side + hull.tuck_m(point.y) - side_relief_m;
-    faces.end = plan_end + end.setback_m(point.y);
+    faces.side = plan_side + hull.tuck_m(point.y) - relief.side_m;
+    faces.end = plan_end + end.setback_m(point.y) - relief.end_m;
     faces.wall = rounded_max(faces.side, faces.end, end.corner_radius_m);
-    faces.deck = point.y - hull.deck_m(point.z) + hull.deck_crown_per_m * x_squared - deck_relief_m;
+    faces.deck = point.y - hull.deck_m(point.z) + hull.deck_crown_per_m * x_squared - relief.deck_m;
     faces.floor = hull.floor_m(point.z) - point.y;
     faces.hull = rounded_max(rounded_max(faces.wall, faces.deck, hull.shoulder_radius_m), faces.floor, sill_radius_m);
 
     const float rise = point.y - cabin.waist_m;
     const float waist = rounded_max(plan_side + hull.tuck_m(cabin.waist_m), plan_end + end.setback_m(cabin.waist_m),
                                     end.corner_radius_m);
-    faces.cabin_side = waist + cabin.inset_m + rise * cabin.lean * (1 + rise * glass_curvature_per_m * 4);
+    faces.cabin_side = waist + cabin.inset_m + rise * cabin.lean * (1 + rise * lean_growth_per_m) - relief.cabin_m;
     faces.cabin_back = slab_distance(cabin.back, point);
     const float front =
         rounded_max(slab_distance(cabin.windscreen, point), slab_distance(cabin.roof, point), cabin.header_radius_m);
@@ -98,14 +119,17 @@ Faces Surface::faces(Vec3 point, float side_relief_m, float deck_relief_m) const
 
 Faces Surface::faces(Vec3 point) const {
     point.x = std::abs(point.x);
-    return faces(point, 0, 0);
+    return faces(point, {});
 }
 
 float Surface::distance(Vec3 point, Vec3 beside) const {
     point.x = std::abs(point.x);
     beside.x = std::abs(beside.x);
-    const Faces near = faces(point, side_relief(point, beside), bonnet_relief(point, beside));
-    const float cabin = std::max(near.cabin, -near.deck - cabin_root_m);
+    const Faces near = faces(point, {side_relief(point, beside), end_relief(point, beside),
+                                     bonnet_relief(point, beside), cabin_relief(point, beside)});
+    // The cabin's solid shrinks away below the deck, or its leaning sides would come out through the hull's.
+    const float sunk_m = std::max(-near.deck - waist_radius_m, 0.0F);
+    const float cabin = near.cabin + cabin_shrink_per_m * sunk_m * sunk_m;
     return -rounded_max(-near.hull, -cabin, waist_radius_m);
 }
 

@@ -37,6 +37,8 @@ public:
     static constexpr float arch_lip_m = 0.032F;     // the flat band round a wheel arch
     static constexpr float waist_radius_m = 0.022F; // the hollow fillet between hull and cabin
 
+    static constexpr float bevel_m = 0.028F; // round a blind window
+
     explicit Surface(const Design& design) : design_(design) {}
 
     const Design& design() const { return design_; }
@@ -61,11 +63,21 @@ public:
     float bonnet_crease_distance(Vec3 point) const;
 
 private:
+    // How far each face is pressed outwards.
+    struct Relief {
+        float side_m = 0;
+        float end_m = 0;
+        float deck_m = 0;
+        float cabin_m = 0;
+    };
+
     float distance(Vec3 point, Vec3 beside) const;
     Vec3 gradient(Vec3 point, Vec3 beside, float step_m, bool crisp) const;
     float side_relief(Vec3 point, Vec3 beside) const;
     float bonnet_relief(Vec3 point, Vec3 beside) const;
-    Faces faces(Vec3 point, float side_relief_m, float deck_relief_m) const;
+    float end_relief(Vec3 point, Vec3 beside) const;
+    float cabin_relief(Vec3 point, Vec3 beside) const;
+    Faces faces(Vec3 point, const Relief& relief) const;
     float wrap_axis(End end) const;
 
     const Design& design_;

@@ -51,25 +51,13 @@ void add_structure(Assembly& car, const Surface& surface, const Bay& bay) {
     const float rail_m = bay.floor_m + 0.24F;
     add_pair(Finish::steel, box({bay.wall_m - 0.04F, rail_m, 0.5F * (bay.rear_m + bay.front_m) + 0.04F},
                                 {0.07F, 0.1F, bay.front_m - bay.rear_m + 0.06F}));
-    // A beam behind each bumper.
-    for (const End end : {End::front, End::rear}) {
-        Rows rings;
-        for (const float u : {0.0F, 0.25F, 0.5F, 0.7F}) {
-            const float height_m = end == End::front ? rail_m : design.hull.floor_m(-design.hull.tail.reach_m) + 0.16F;
-            const Vec3 face = surface.from_wrap(end, {u, height_m}) - sign_of(end) * 0.06F * z_axis;
-            const Vec3 back = face - sign_of(end) * 0.05F * z_axis;
-            const Vec3 up = 0.05F * y_axis;
-            rings.push_back({face - up, face + up, back + up, back - up});
-        }
-        add_pair(Finish::steel, solid_loft(rings));
-    }
     const float arch_top_m = design.wheels.radius_m + design.wheels.arch_radius_m;
     const Mesh tower = turned(lathe({{-0.04F, 0.11F}, {0.08F, 0.085F}, {0.09F, 0}}, 8), z_axis, 0.5F * pi);
     add_pair(Finish::steel, moved(tower, {bay.wall_m + 0.03F, arch_top_m + 0.02F, design.wheels.front_axle_m - 0.05F}));
     car.add("engine_bay", Finish::gloss_black,
             tucked_inside(surface, box(bay.at(0.7F, 0.8F, 0.24F), {0.17F, 0.18F, 0.24F})));
     car.add("engine_bay", Finish::plate,
-            tucked_inside(surface, cushion(bay.at(-0.8F, 0.85F, 0.18F), Vec3(0.15F), 3, 8)));
+            tucked_inside(surface, rounded_box(bay.at(-0.7F, 0.85F, 0.16F), {0.16F, 0.12F, 0.11F}, 0.025F)));
 }
 
 void add_radiator(Assembly& car, const Surface& surface, const Bay& bay) {
@@ -93,11 +81,12 @@ void add_radiator(Assembly& car, const Surface& surface, const Bay& bay) {
 void add_exhaust(Assembly& car, const Surface& surface) {
     const HullShape& hull = surface.design().hull;
     constexpr float pipe_x_m = -0.45F;
-    const Vec3 mouth = surface.from_wrap(End::rear, {pipe_x_m, hull.floor_m(-hull.tail.reach_m) + 0.02F});
+    const Vec3 mouth =
+        surface.from_wrap(End::rear, {pipe_x_m, hull.floor_m(-hull.tail.reach_m) + 0.02F}) - Vec3(0, 0.03F, -0.005F);
     const Mesh tip =
-        turned(lathe({{-0.25F, 0.03F}, {0.015F, 0.036F}, {0.015F, 0.029F}, {-0.05F, 0.027F}}, 10), y_axis, 0.5F * pi);
-    car.add("exhaust", Finish::alloy, moved(tip, mouth - 0.025F * y_axis));
-    car.declare("socket_exhaust", "exhaust", mouth - 0.025F * y_axis);
+        turned(lathe({{-0.25F, 0.03F}, {0, 0.036F}, {0, 0.029F}, {-0.05F, 0.027F}}, 10), y_axis, 0.5F * pi);
+    car.add("exhaust", Finish::alloy, moved(tip, mouth));
+    car.declare("socket_exhaust", "exhaust", mouth);
 }
 
 } // namespace

@@ -10,7 +10,7 @@ void add_mirror(Assembly& car, const Surface& surface) {
     const Flank& flank = surface.design().flank;
     const Vec3 size = flank.mirror_size_m;
     const Vec3 root = surface.from_side(flank.mirror);
-    const Vec3 centre = root + Vec3(0.045F + 0.5F * size.x, 0.02F + 0.5F * size.y, -0.02F);
+    const Vec3 centre = root + Vec3(0.05F + 0.5F * size.x, 0.02F + 0.5F * size.y, -0.02F);
     const auto ring = [&](float scale, float z) {
         constexpr int points = 16;
         std::vector<Vec3> result;
@@ -62,6 +62,16 @@ void add_handle(Assembly& car, const Surface& surface, const Door& door) {
     car.add_pair(door.name, Finish::plastic, side_patch(surface, door.handle, {0.05F, 0.024F}, {0, 0}, 0.5F));
 }
 
+void add_side_step(Assembly& car, const Surface& surface) {
+    const Wheels& wheels = surface.design().wheels;
+    const float front_m = wheels.front_axle_m - wheels.arch_radius_m - 0.12F;
+    const float rear_m = wheels.rear_axle_m + wheels.arch_radius_m + 0.12F;
+    const Vec3 centre{wheels.outer_face_m - 0.1F, surface.design().hull.floor_m(0) + 0.015F, 0.5F * (front_m + rear_m)};
+    car.add_pair("body", Finish::steel, rounded_box(centre, {0.2F, 0.05F, front_m - rear_m}, 0.02F));
+    car.add_pair("body", Finish::plastic,
+                 box(centre + Vec3(0.03F, 0.024F, 0), {0.09F, 0.01F, front_m - rear_m - 0.16F}));
+}
+
 void add_wipers(Assembly& car, const Surface& surface) {
     // Walks up the windscreen from its foot.
     const auto on_glass = [&](float x, float height_m) {
@@ -80,7 +90,7 @@ void add_wipers(Assembly& car, const Surface& surface) {
 }
 
 void add_aerial(Assembly& car, const Surface& surface) {
-    const float tail_m = surface.design().greenhouse.roof.to.x + 0.22F;
+    const float tail_m = surface.design().greenhouse.roof.to.x + 0.3F;
     Rows rings;
     for (const Vec3 section : {Vec3(0.004F, 0.003F, 0.17F), Vec3(0.02F, 0.032F, 0.08F), Vec3(0.024F, 0.055F, 0.015F),
                                Vec3(0.012F, 0.004F, 0)}) {
@@ -121,6 +131,7 @@ void add_exterior_trim(Assembly& car, const Body& body) {
     add_mirror(car, surface);
     for (const Door& door : design.flank.doors) add_handle(car, surface, door);
     car.add("body", Finish::primer, side_patch(surface, design.flank.fuel_flap, {0.075F, 0.062F}, {0.071F, 0.058F}, 1));
+    if (design.flank.side_steps) add_side_step(car, surface);
     add_wipers(car, surface);
     add_aerial(car, surface);
     if (design.spoiler) add_spoiler(car, body, *design.spoiler);

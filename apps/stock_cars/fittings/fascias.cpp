@@ -38,8 +38,8 @@ Mesh lettering() {
             const Vec3 to{origin + letter[i + 1] * letter_m, 0};
             const Vec3 along = half_stroke_m * glm::normalize(to - from);
             const Vec3 up = glm::cross(z_axis, along);
-            const float overrun = i > 0 && letter[i + 1] == letter[i - 1] ? 0 : 1; // a retraced stroke is drawn once
-            if (overrun > 0)
+            const bool retraced = i > 0 && letter[i + 1] == letter[i - 1];
+            if (!retraced)
                 append(mesh, loft({{from - along - up, to + along - up}, {from - along + up, to + along + up}}));
         }
         origin.x += pitch_m;
@@ -142,7 +142,7 @@ private:
 
     void add_projector(Vec2 centre) {
         const std::string node = node_at(centre);
-        car_.add_pair(node, Finish::chrome, boss(centre, {{0.031F, 0.001F}, {0.023F, 0.006F}}));
+        car_.add_pair(node, Finish::chrome, boss(centre, {{0.031F, 0.003F}, {0.023F, 0.007F}}));
         car_.add_pair(node, Finish::white_light, boss(centre, {{0.018F, 0.003F}, {0, 0.007F}}));
     }
 
@@ -152,12 +152,11 @@ private:
         for (const float y : {height_m - 0.014F, height_m + 0.014F}) {
             const Rows rows{{lifted({0, y - 0.019F}, 0.006F), lifted({0.045F, y + 0.002F}, 0.004F)},
                             {lifted({0, y - 0.002F}, 0.006F), lifted({0.045F, y + 0.019F}, 0.004F)}};
-            car_.add_pair(node, Finish::chrome, outward_loft(rows));
+            car_.add_pair(node, Finish::alloy, outward_loft(rows));
         }
     }
 
     void add_plate(float height_m) {
-        // A pair of cargo doors parts in the middle, so the plate goes on the bumper.
         const std::string node = node_at({0.01F, height_m});
         const Vec3 top = surface_.from_wrap(end_, {0, height_m + 0.5F * plate_size_m.y});
         const Vec3 bottom = surface_.from_wrap(end_, {0, height_m - 0.5F * plate_size_m.y});
@@ -171,10 +170,8 @@ private:
     }
 
     void add_lamp_socket(const Outline& lamp) {
-        Vec2 sum{0};
-        for (const Vec2 point : lamp.points()) sum += point;
         const std::string name = end_ == End::front ? "headlamp_left" : "tail_lamp_left";
-        car_.declare("socket_" + name, name, surface_.from_wrap(end_, sum / float(lamp.points().size())));
+        car_.declare("socket_" + name, name, surface_.from_wrap(end_, lamp.centre()));
     }
 
     Assembly& car_;

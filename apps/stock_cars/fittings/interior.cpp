@@ -10,13 +10,44 @@ constexpr float seat_offset_m = 0.37F; // from the centre line; the driver sits 
 constexpr float recline_rad = -0.3F;
 constexpr float dashboard_depth_m = 0.42F;
 
+// An upholstered pad along +y, facing +z, with a raised bolster at each side. It narrows towards its far end.
+Mesh pad(float width_m, float length_m, float narrowing) {
+    constexpr float thickness_m = 0.1F;
+    struct Station {
+        float along;
+        float width;
+        float fullness;
+        float bolster_m;
+    };
+    Rows rings;
+    for (const auto& [along, width, fullness, bolster_m] :
+         {Station{0, 0.9F, 0.6F, 0}, Station{0.1F, 1, 1, 0.025F}, Station{0.55F, 1, 1, 0.045F},
+          Station{0.92F, 1 - narrowing, 0.9F, 0.01F}, Station{1, 0.9F - narrowing, 0.4F, 0}}) {
+        const float x = 0.5F * width_m * width;
+        const float y = along * length_m;
+        const float z = 0.5F * thickness_m * fullness;
+        rings.push_back({{x - 0.04F, y, -z},
+                         {x, y, 0},
+                         {x - 0.01F, y, z + 0.6F * bolster_m},
+                         {x - 0.045F, y, z + bolster_m},
+                         {x - 0.11F, y, z},
+                         {0.11F - x, y, z},
+                         {0.045F - x, y, z + bolster_m},
+                         {0.01F - x, y, z + 0.6F * bolster_m},
+                         {-x, y, 0},
+                         {0.04F - x, y, -z}});
+    }
+    return solid_loft(rings);
+}
+
 // About the hinge between cushion and backrest.
 Mesh seat(float width_m, float back_height_m, const std::vector<float>& head_rests_m) {
-    Mesh back = cushion({0, 0.5F * back_height_m - 0.03F, 0}, {width_m, back_height_m, 0.14F}, 4);
+    Mesh back = moved(pad(width_m, back_height_m, 0.09F / width_m), -0.04F * y_axis);
     for (const float x : head_rests_m)
-        append(back, cushion({x, back_height_m + 0.05F, 0.02F}, {0.23F, 0.18F, 0.11F}, 3, 8));
+        append(back, cushion({x, back_height_m + 0.03F, 0.02F}, {0.24F, 0.17F, 0.1F}, 3.5F));
     Mesh mesh = turned(back, x_axis, recline_rad);
-    append(mesh, turned(cushion({0, -0.08F, 0.26F}, {width_m, 0.17F, 0.54F}, 4), x_axis, -0.1F));
+    const Mesh squab = turned(turned(pad(width_m, 0.52F, 0.03F), y_axis, pi), x_axis, 0.5F * pi - 0.12F);
+    append(mesh, moved(squab, -0.08F * y_axis));
     return mesh;
 }
 
@@ -87,7 +118,7 @@ void add_bed(Assembly& car, const Surface& surface) {
     Rows side;
     for (int station = 0; station <= stations; ++station) {
         const float z = glm::mix(front_m, rear_m - 0.04F, float(station) / stations);
-        const float top_m = design.hull.deck_m(z) - 0.035F;
+        const float top_m = design.hull.deck_m(z) - 0.05F;
         const float wall_m = design.hull.half_width_m - design.hull.taper_m(z) - design.hull.tuck_m(top_m) - bed_wall_m;
         const float along = std::abs(z - design.wheels.rear_axle_m) / (design.wheels.arch_radius_m + 0.12F);
         const float tub_top_m = design.wheels.radius_m + design.wheels.arch_radius_m + 0.03F;
@@ -109,8 +140,7 @@ void add_bed(Assembly& car, const Surface& surface) {
     car.add_pair("bed", Finish::plastic, loft(side));
     const Vec3 corner = side.front().back();
     car.add("bed", Finish::plastic,
-            box({0, 0.5F * (floor_m + corner.y + 0.02F), front_m + 0.01F},
-                {2 * corner.x, corner.y + 0.02F - floor_m, 0.03F}));
+            box({0, 0.5F * (floor_m + corner.y), front_m + 0.01F}, {2 * corner.x, corner.y - floor_m, 0.03F}));
     car.add("tailgate", Finish::plastic,
             box({0, 0.5F * (floor_m + corner.y), rear_m}, {2 * side.back().back().x, corner.y - floor_m, 0.03F}));
     car.declare("socket_load", "bed", {0, floor_m, 0.5F * (front_m + rear_m)});

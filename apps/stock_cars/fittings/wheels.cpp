@@ -11,21 +11,65 @@ constexpr int round_segments = 32;
 constexpr float hub_radius_m = 0.062F;
 constexpr float dish_m = 0.028F; // how far the hub lies inside the rim's lip
 
-Mesh tyre(const Wheels& wheels) {
+constexpr float rib_share = 0.42F; // of the tyre's width, taken by the plain ribs between the shoulder blocks
+
+Mesh carcass(const Wheels& wheels) {
     const float half = 0.5F * wheels.width_m;
     const float tread = wheels.radius_m;
+    const float base = tread - wheels.tread_depth_m;
     const float rim = wheels.rim_radius_m;
-    const float wall = tread - rim;
-    constexpr float groove_m = 0.009F;
-    std::vector<Vec2> profile{{-half + 0.012F, rim - 0.01F}, {-half, tread - 0.3F * wall}, {-half + 0.025F, tread}};
-    for (const float x : {-0.3F * half, 0.3F * half}) {
-        profile.insert(profile.end(), {{x - 0.006F, tread}, {x, tread - groove_m}, {x + 0.006F, tread}});
+    const float rib = rib_share * half;
+    return lathe({{-half + 0.012F, rim - 0.01F},
+                  {-half, base - 0.022F},
+                  {-half + 0.025F, base},
+                  {-rib, base},
+                  {-rib + 0.002F, tread},
+                  {-0.006F, tread},
+                  {0, base},
+                  {0.006F, tread},
+                  {rib - 0.002F, tread},
+                  {rib, base},
+                  {half - 0.025F, base},
+                  {half - 0.005F, base - 0.022F},
+                  {half, glm::mix(rim, base, 0.4F)},
+                  {half - 0.012F, rim - 0.002F}},
+                 round_segments);
+}
+
+// One slanted block of the outer shoulder.
+Mesh tread_block(const Wheels& wheels) {
+    const float half = 0.5F * wheels.width_m;
+    const float base = wheels.radius_m - wheels.tread_depth_m;
+    const float half_rad = pi / round_segments - 0.55F * wheels.tread_depth_m / wheels.radius_m;
+    const auto at = [](float x, float radius, float angle) {
+        return Vec3(x, radius * std::cos(angle), radius * std::sin(angle));
+    };
+    const float inner = rib_share * half + 0.01F;
+    const float slant_rad = 0.05F;
+    Rows rows;
+    for (const float angle : {-half_rad, half_rad}) {
+        rows.push_back({at(half - 0.004F, base - 0.023F, angle), at(half - 0.016F, wheels.radius_m - 0.003F, angle),
+                        at(inner, wheels.radius_m, angle + slant_rad), at(inner, base - 0.002F, angle + slant_rad)});
     }
-    profile.insert(profile.end(), {{half - 0.03F, tread},
-                                   {half - 0.008F, tread - 0.016F},
-                                   {half, rim + 0.45F * wall},
-                                   {half - 0.012F, rim - 0.002F}});
-    return lathe(profile, round_segments);
+    Mesh block = loft(rows);
+    // Shaded as part of the round tyre, so that only the grooves catch the eye.
+    for (std::size_t i = 0; i < block.positions.size(); ++i) {
+        const Vec3 position = block.positions[i];
+        const float outwards = position.x > half - 0.01F ? 2.5F : position.x > inner ? 0.45F : 0;
+        if (block.normals[i].x > -0.9F)
+            block.normals[i] = glm::normalize(glm::normalize(Vec3(0, position.y, position.z)) + outwards * x_axis);
+    }
+    append(block, flipped(loft({{rows[0][0], rows[0][1]}, {rows[0][3], rows[0][2]}})));
+    append(block, loft({{rows[1][0], rows[1][1]}, {rows[1][3], rows[1][2]}}));
+    return block;
+}
+
+Mesh tyre(const Wheels& wheels) {
+    Mesh blocks = tread_block(wheels);
+    append(blocks, mirrored(tread_block(wheels)));
+    Mesh mesh = carcass(wheels);
+    for (int i = 0; i < round_segments; ++i) append(mesh, turned(blocks, x_axis, 2 * pi * (i + 0.5F) / round_segments));
+    return mesh;
 }
 
 Mesh spoke(const Wheels& wheels, float tip_angle_rad) {
@@ -97,7 +141,7 @@ Mesh wheel_well(const Surface& surface, float axle_m) {
 
 void add_wheels(Assembly& car, const Surface& surface) {
     const Wheels& wheels = surface.design().wheels;
-    const float disc_m = wheels.rim_radius_m - 0.06F;
+    const float disc_m = 0.68F * wheels.rim_radius_m;
     const Mesh disc = lathe({{0, disc_m}, {0.025F, disc_m}, {0.025F, 0}}, 20);
     for (const End end : {End::front, End::rear}) {
         const float axle_m = end == End::front ? wheels.front_axle_m : wheels.rear_axle_m;
@@ -105,7 +149,7 @@ void add_wheels(Assembly& car, const Surface& surface) {
         car.declare(name, {}, {wheels.outer_face_m - 0.5F * wheels.width_m, wheels.radius_m, axle_m});
         car.add_pair(name, Finish::rubber, tyre(wheels));
         car.add_pair(name, Finish::alloy, rim(wheels));
-        car.add_pair(name, Finish::plastic, barrel(wheels));
+        car.add_pair(name, Finish::underseal, barrel(wheels));
         car.add_pair(name, Finish::steel, disc);
         car.add_pair("floor", Finish::underseal, wheel_well(surface, axle_m));
     }

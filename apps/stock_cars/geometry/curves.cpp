@@ -60,6 +60,12 @@ float distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
     return glm::distance(point, from + t * along);
 }
 
+Vec2 Outline::centre() const {
+    Vec2 sum{0};
+    for (const Vec2 point : points_) sum += point;
+    return sum / float(points_.size());
+}
+
 float Outline::distance(Vec2 point) const {
     float nearest = 100; // finite, so that an empty outline still blends with other distances
     bool inside = false;

@@ -37,6 +37,7 @@ public:
 
     bool empty() const { return points_.empty(); }
     const std::vector<Vec2>& points() const { return points_; }
+    Vec2 centre() const;
     // Negative inside.
     float distance(Vec2 point) const;
 
