@@ -1,0 +1,121 @@
+// The cars in one rigid-body world. Use a world from one thread at a time.
+#pragma once
+
+#include <crumple/events.hpp>
+#include <crumple/host.hpp>
+#include <crumple/tasks.hpp>
+#include <crumple/view.hpp>
+
+namespace crumple {
+
+struct WorldDef {
+    float tick_s = 1.0F / 60;    // from 1/240 to 1/30
+    TaskRunner* tasks = nullptr; // must outlive the world; none keeps everything on the calling thread
+    bool simd = true;            // false runs the scalar reference kernels, which give the same bits
+    bool record_floors = false;  // keeps the samples that `floor_trace` returns
+};
+
+enum class DamageMode : std::uint8_t {
+    full,
+    cosmetic,     // the body crumples, but the car drives as new
+    invulnerable, // nothing changes
+};
+
+inline constexpr float least_toughness = 0.25F;
+inline constexpr float greatest_toughness = 20;
+
+// All of these can be changed in play.
+struct DamageSettings {
+    float toughness = 1; // multiplies the strength of the structure: 1 is realistic, 3 to 6 suits an arcade game
+    DamageMode mode = DamageMode::full;
+    float crush_cap_m = infinity; // about how far any point may be pushed in for good
+};
+
+struct CarDef {
+    SharedCarModel model;
+    BodyState state;
+    std::optional<Vec3> paint_colour; // linear; unset keeps the artist's
+    DamageSettings damage;
+};
+
+enum class Side : std::uint8_t { front, rear, left, right, roof };
+inline constexpr int side_count = 5;
+
+// From 1 when new to 0 when wrecked.
+struct Health {
+    float overall = 1;
+    std::array<float, side_count> sides{1, 1, 1, 1, 1}; // by Side
+};
+
+struct CarStatus {
+    BodyId body;
+    BodyState state;
+    MassProperties mass;
+    DamageSettings damage;
+    Health health;
+    CarId last_hit_by;
+    bool lattice_live = false;
+    bool asleep = false;
+    int inverted_cells = 0; // cells that have been inside out at the end of any tick
+    double energy_j = 0;    // of the body: kinetic, elastic, and potential against the world's origin
+};
+
+// The middle of the cabin floor, in the world, where a crash test's sensors go.
+struct FloorSample {
+    double time_s = 0;
+    glm::dvec3 position_m{0};
+    Vec3 velocity_mps{0};
+};
+
+struct WorldState;
+
+// Functions that take a stale id return an error, or nothing.
+class World {
+public:
+    // The host must outlive the world, which steps it.
+    explicit World(Host& host, const WorldDef& def = {});
+    ~World();
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+
+    Result<CarId> add_car(const CarDef& def);
+    void remove_car(CarId car);
+    // Keeps the car's dents, and adds none.
+    Status teleport(CarId car, const BodyState& state);
+    Status set_damage(CarId car, const DamageSettings& damage);
+    Status set_paint_colour(CarId car, std::optional<Vec3> colour);
+    // Pushes or tows the car through the next tick. The force is in the world's axes, and the point in the car's frame.
+    Status add_force(CarId car, Vec3 force_n, Vec3 point_m);
+
+    // One tick.
+    void step();
+    // As many ticks as fit in the time that has passed, up to a quarter of a second's worth. Returns how many.
+    int advance(double elapsed_s);
+    // How far `advance` has got towards the next tick, from 0 to 1: the share by which to blend the last two views.
+    float tick_progress() const;
+
+    float tick_s() const;
+    double time_s() const;
+    // Of the last call to `step` or `advance`, in a repeatable order.
+    std::span<const Event> events() const;
+    std::vector<CarId> cars() const;
+    std::optional<CarView> view(CarId car) const;
+    std::optional<CarStatus> status(CarId car) const;
+    // Visible patches, for a Frame.
+    std::vector<PatchDef> patches() const;
+    // In the order of LatticeModel::links.
+    std::vector<LinkState> link_states(CarId car) const;
+    // One sample at the end of each sub-step of the last tick.
+    std::span<const FloorSample> floor_trace(CarId car) const;
+    // The same inputs give the same hash, at any thread count and SIMD width.
+    std::uint64_t state_hash() const;
+
+    // For Crumple's own use.
+    WorldState& state() { return *state_; }
+    const WorldState& state() const { return *state_; }
+
+private:
+    std::unique_ptr<WorldState> state_;
+};
+
+} // namespace crumple

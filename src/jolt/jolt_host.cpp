@@ -1,0 +1,223 @@
+#include "core/geometry.hpp"
+#include "jolt/physics.hpp"
+#include "jolt/shapes.hpp"
+#include "jolt/wheel_cast.hpp"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+
+#include <atomic>
+#include <map>
+
+namespace crumple {
+namespace jolt {
+namespace {
+
+JPH::MassProperties to_jolt_mass(const MassProperties& mass) {
+    JPH::MassProperties converted;
+    converted.mMass = mass.mass_kg;
+    converted.mInertia = JPH::Mat44::sIdentity();
+    for (int column = 0; column < 3; ++column)
+        converted.mInertia.SetColumn3(column, to_jolt(mass.inertia_kgm2[column]));
+    return converted;
+}
+
+JPH::BodyCreationSettings settings_for(const JPH::Shape* shape, const BodyState& state, JPH::EMotionType motion) {
+    JPH::BodyCreationSettings settings(shape, to_jolt(state.pose.position_m), to_jolt(state.pose.rotation).Normalized(),
+                                       motion, motion == JPH::EMotionType::Static ? layers::fixed : layers::moving);
+    settings.mLinearVelocity = to_jolt(state.velocity_mps);
+    settings.mAngularVelocity = to_jolt(state.spin_radps);
+    settings.mFriction = bodywork_friction;
+    return settings;
+}
+
+Status check(const BodyDef& def) {
+    const BodyState& state = def.state;
+    if (!is_finite(state.pose.position_m) || !(glm::length(state.velocity_mps) <= 400) ||
+        !(glm::length(state.spin_radps) <= 45) || !(std::abs(glm::length(state.pose.rotation) - 1) < 0.5F)) {
+        return Error{"a body needs a finite pose, a speed of at most 400 m/s and a spin of at most 45 rad/s"};
+    }
+    if (!(def.friction >= 0 && def.friction <= 4)) return Error{"a body's friction must be from 0 to 4"};
+    if (def.motion != Motion::dynamic) return {};
+    if (!(def.mass_kg >= 0.001F && def.mass_kg <= 1e7F)) return Error{"a body's mass must be from 1 g to 10,000 t"};
+    if (std::holds_alternative<TriangleMesh>(def.shape) || std::holds_alternative<HeightField>(def.shape)) {
+        return Error{"a mesh or a height field cannot be dynamic"};
+    }
+    return {};
+}
+
+class OwnedHost final : public JoltHost {
+public:
+    explicit OwnedHost(const JoltHostDef& def) : physics_(def) {}
+
+    Vec3 gravity_mps2() const override { return from_jolt(physics_.system().GetGravity()); }
+    void step(float dt_s) override { physics_.step(dt_s); }
+
+    void run(int count, const std::function<void(int)>& task) override {
+        JPH::JobSystem& jobs = physics_.jobs();
+        std::atomic<int> next = 0;
+        const auto work = [&] {
+            for (int index = next++; index < count; index = next++) task(index);
+        };
+        JPH::JobSystem::Barrier* barrier = jobs.CreateBarrier();
+        for (int worker = 0; worker < std::min(count, jobs.GetMaxConcurrency()); ++worker) {
+            barrier->AddJob(jobs.CreateJob("lattices", JPH::Color::sOrange, work));
+        }
+        jobs.WaitForJobs(barrier);
+        jobs.DestroyBarrier(barrier);
+    }
+
+    Result<BodyId> add_body(const BodyDef& def) override {
+        if (const Status valid = check(def); !valid) return valid.error();
+        const Result<JPH::ShapeRefC> shape = make_shape(def.shape);
+        if (!shape) return shape.error();
+        constexpr std::array motions = {JPH::EMotionType::Static, JPH::EMotionType::Kinematic,
+                                        JPH::EMotionType::Dynamic};
+        JPH::BodyCreationSettings settings = settings_for(*shape, def.state, motions[static_cast<int>(def.motion)]);
+        settings.mFriction = def.friction * def.friction / bodywork_friction;
+        if (def.motion == Motion::dynamic) {
+            settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+            settings.mMassPropertiesOverride.mMass = def.mass_kg;
+            // A crash can throw a prop through the ground in one tick.
+            settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+        } else {
+            // Never used, but a mesh has no mass of its own, and a slow press must not doze off.
+            settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+            settings.mMassPropertiesOverride = to_jolt_mass({1, Vec3(0), Mat3(1)});
+            settings.mAllowSleeping = false;
+        }
+        const BodyId body = add(settings);
+        if (!body) return Error{"the world is full: raise JoltHostDef::body_limit"};
+        return body;
+    }
+
+    BodyId add_loose_body(const Shape& shape, float mass_kg, const BodyState& state) override {
+        const Result<BodyId> body = add_body({shape, state, Motion::dynamic, mass_kg, 0.6F});
+        return body ? *body : BodyId{};
+    }
+
+    BodyId add_car_body(const Collider& collider, const BodyState& state) override {
+        // Cars of one model usually arrive together, and then share their hulls.
+        const JPH::ShapeRefC shape = newest_hulls_.rebuild(collider);
+        if (shape == nullptr) return {};
+        JPH::BodyCreationSettings settings = settings_for(shape, state, JPH::EMotionType::Dynamic);
+        settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+        settings.mMassPropertiesOverride = to_jolt_mass(collider.mass);
+        // As the lattice moves, so that a hand-over changes nothing.
+        settings.mLinearDamping = 0;
+        settings.mAngularDamping = 0;
+        settings.mApplyGyroscopicForce = true;
+        const BodyId body = add(settings);
+        if (body) hulls_[body] = newest_hulls_;
+        return body;
+    }
+
+    void remove_body(BodyId body) override {
+        const JPH::Body* found = find(body);
+        if (found == nullptr) return;
+        wake_neighbours(*found);
+        physics_.bodies().RemoveBody(to_jolt(body));
+        physics_.bodies().DestroyBody(to_jolt(body));
+        hulls_.erase(body);
+    }
+
+    bool has_body(BodyId body) const override { return find(body) != nullptr; }
+
+    void set_collider(BodyId car, const Collider& collider) override {
+        JPH::Body* found = find(car);
+        if (found == nullptr) return;
+        if (const JPH::ShapeRefC shape = hulls_[car].rebuild(collider)) {
+            physics_.bodies().SetShape(found->GetID(), shape, false, JPH::EActivation::Activate);
+        }
+        found->GetMotionProperties()->SetMassProperties(JPH::EAllowedDOFs::All, to_jolt_mass(collider.mass));
+    }
+
+    void set_proxy(BodyId car, bool is_proxy) override {
+        const JPH::Body* found = find(car);
+        if (found == nullptr) return;
+        if (is_proxy) wake_neighbours(*found);
+        physics_.bodies().SetObjectLayer(found->GetID(), is_proxy ? layers::proxy : layers::moving);
+        physics_.bodies().SetMotionType(found->GetID(),
+                                        is_proxy ? JPH::EMotionType::Kinematic : JPH::EMotionType::Dynamic,
+                                        JPH::EActivation::Activate);
+    }
+
+    BodyState state(BodyId body) const override {
+        const JPH::Body* found = find(body);
+        if (found == nullptr) return {};
+        return {{from_jolt(found->GetPosition()), from_jolt(found->GetRotation())},
+                from_jolt(found->GetLinearVelocity()),
+                from_jolt(found->GetAngularVelocity())};
+    }
+
+    void set_state(BodyId body, const BodyState& state) override {
+        JPH::Body* found = find(body);
+        if (found == nullptr) return;
+        if (!found->IsActive()) wake_neighbours(*found);
+        physics_.bodies().SetPositionAndRotation(found->GetID(), to_jolt(state.pose.position_m),
+                                                 to_jolt(state.pose.rotation).Normalized(), JPH::EActivation::Activate);
+        if (found->IsStatic()) return;
+        found->SetLinearVelocityClamped(to_jolt(state.velocity_mps));
+        found->SetAngularVelocityClamped(to_jolt(state.spin_radps));
+        physics_.note_motion(*found);
+    }
+
+    bool is_asleep(BodyId body) const override {
+        const JPH::Body* found = find(body);
+        return found == nullptr || !found->IsActive();
+    }
+
+    void apply_impulse(BodyId body, Vec3 linear_ns, Vec3 angular_nms) override {
+        JPH::Body* found = find(body);
+        if (found == nullptr || !found->IsDynamic()) return;
+        if (!found->IsActive()) physics_.bodies().ActivateBody(found->GetID());
+        found->AddImpulse(to_jolt(linear_ns));
+        found->AddAngularImpulse(to_jolt(angular_nms));
+    }
+
+    void apply_impulse_at(BodyId body, Vec3 linear_ns, Vec3 point_m) override {
+        if (const JPH::Body* found = find(body)) {
+            apply_impulse(body, linear_ns,
+                          glm::cross(point_m - from_jolt(found->GetCenterOfMassPosition()), linear_ns));
+        }
+    }
+
+    void find_approaches(BodyId car, float dt_s, std::vector<Approach>& found) override {
+        jolt::find_approaches(physics_, car, dt_s, found);
+    }
+
+    void gather_obstacles(const Bounds& region_m, Vec3 origin_m, float dt_s, Obstacles& found) override {
+        jolt::gather_obstacles(physics_, region_m, origin_m, dt_s, found);
+    }
+
+    std::optional<WheelHit> cast_wheel(const WheelCast& cast) override { return wheels_.cast(physics_, cast); }
+
+private:
+    JPH::Body* find(BodyId body) const { return physics_.body(to_jolt(body)); }
+
+    BodyId add(const JPH::BodyCreationSettings& settings) {
+        const JPH::BodyID id = physics_.bodies().CreateAndAddBody(settings, JPH::EActivation::Activate);
+        if (!id.IsInvalid()) physics_.note_motion(*physics_.body(id));
+        return from_jolt(id);
+    }
+
+    // Whatever rests on a body that is leaving must fall. A car's wheels hold it a little way off.
+    void wake_neighbours(const JPH::Body& body) {
+        JPH::AABox around_m = body.GetWorldSpaceBounds();
+        around_m.ExpandBy(JPH::Vec3::sReplicate(0.6F));
+        physics_.bodies().ActivateBodiesInAABox(around_m, {}, {});
+    }
+
+    Physics physics_;
+    WheelCaster wheels_;
+    CarHulls newest_hulls_;
+    std::map<BodyId, CarHulls> hulls_;
+};
+
+} // namespace
+} // namespace jolt
+
+std::unique_ptr<JoltHost> JoltHost::create(const JoltHostDef& def) {
+    return std::make_unique<jolt::OwnedHost>(def);
+}
+
+} // namespace crumple

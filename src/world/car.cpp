@@ -1,0 +1,57 @@
+#include "world/car.hpp"
+
+#include "lattice/hulls.hpp"
+#include "model/embedding.hpp"
+
+namespace crumple {
+
+CarKind::CarKind(SharedCarModel baked)
+    : model(std::move(baked)),
+      structure(model->lattice),
+      collider{lattice::convex_pieces(model->lattice, {}), lattice::mass_properties(model->lattice, {})} {
+    for (const LatticeNode& node : model->lattice.nodes) bounds_m.add(node.position_m);
+    for (const Wheel& wheel : model->wheels)
+        wheel_coordinates.push_back(lattice_coordinates(model->lattice, wheel.centre_m));
+}
+
+Car::Car(CarId new_id, BodyId new_body, std::shared_ptr<const CarKind> shared, const CarDef& def)
+    : id(new_id),
+      body(new_body),
+      kind(std::move(shared)),
+      paint_colour(def.paint_colour),
+      damage(def.damage),
+      gear(*kind->model, def.state),
+      state(def.state),
+      mass(kind->collider.mass),
+      bounds_m(kind->bounds_m) {}
+
+void Car::wake(Host& host) {
+    if (!lattice) lattice = std::make_unique<lattice::Lattice>(kind->structure);
+    lattice->place(shape_m, state, mass.centre_m);
+    host.set_proxy(body, true);
+    live = true;
+    asleep = false;
+    quiet_s = 0;
+}
+
+void Car::sleep(Host& host) {
+    host.set_proxy(body, false);
+    host.set_collider(body, {lattice::convex_pieces(kind->model->lattice, shape_m), mass});
+    host.set_state(body, state);
+    live = false;
+}
+
+void Car::follow_lattice() {
+    // Below this the body only hums, and nothing more will yield.
+    constexpr float quiet_vibration_mps = 0.04F;
+    const lattice::RigidMotion motion = lattice->measure(shape_m);
+    state = motion.state;
+    mass = motion.mass;
+    ++shape_revision;
+    Bounds now_m;
+    for (const int node : kind->structure.surface_nodes) now_m.add(shape_m[node]);
+    bounds_m = now_m;
+    if (motion.vibration_mps > quiet_vibration_mps) quiet_s = 0;
+}
+
+} // namespace crumple

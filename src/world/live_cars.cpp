@@ -1,0 +1,208 @@
+#include "world/live_cars.hpp"
+
+#include "core/geometry.hpp"
+#include "model/embedding.hpp"
+#include "world/impacts.hpp"
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+constexpr float quiet_before_sleep_s = 0.1F;
+// For nodes that move faster than their car, as they do in a crash.
+constexpr float spare_reach_m = 0.12F;
+
+float radius_m(const Car& car) {
+    return 0.5F * glm::length(car.bounds_m.size());
+}
+
+// Whether one of `car`'s three axes keeps the two apart throughout the tick.
+bool parted_along_axes_of(const Car& car, const Car& other, float dt_s) {
+    const Quat to_car = glm::conjugate(car.state.pose.rotation);
+    const Mat3 turn = glm::mat3_cast(to_car * other.state.pose.rotation);
+    const Vec3 centre_m = car.state.pose.to_local(other.state.pose.to_world(other.bounds_m.centre()));
+    const Vec3 half_m = Mat3(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2])) * (0.5F * other.bounds_m.size());
+    const Vec3 travel_m = to_car * (other.state.velocity_mps - car.state.velocity_mps) * dt_s;
+    const float swing_m =
+        (glm::length(car.state.spin_radps) * radius_m(car) + glm::length(other.state.spin_radps) * radius_m(other)) *
+        dt_s;
+    const Bounds swept_m{centre_m - half_m + glm::min(travel_m, 0.0F), centre_m + half_m + glm::max(travel_m, 0.0F)};
+    return !swept_m.grown(swing_m + spare_reach_m).overlaps(car.bounds_m);
+}
+
+bool may_touch(const Car& car, const Car& other, float dt_s) {
+    const float travel_m = glm::distance(car.state.velocity_mps, other.state.velocity_mps) * dt_s;
+    const float reach_m = 1.5F * (radius_m(car) + radius_m(other)) + travel_m;
+    if (length_squared(car.state.pose.position_m - other.state.pose.position_m) > reach_m * reach_m) return false;
+    return !parted_along_axes_of(car, other, dt_s) && !parted_along_axes_of(other, car, dt_s);
+}
+
+// Where the surface may get to in this tick, relative to the lattice's origin.
+Bounds swept_bounds_m(const lattice::Lattice& lattice, float dt_s) {
+    Bounds bounds_m;
+    for (const int node : lattice.structure->surface_nodes) {
+        bounds_m.add(lattice.position_m[node]);
+        bounds_m.add(lattice.position_m[node] + lattice.velocity_mps[node] * dt_s);
+    }
+    return bounds_m.grown(spare_reach_m);
+}
+
+void apply_loads(Car& car, Vec3 gravity_mps2) {
+    lattice::Lattice& lattice = *car.lattice;
+    const Pose frame{car.state.pose.position_m - lattice.origin_m, car.state.pose.rotation};
+    // A load near the centre of mass, such as drag, acts on the whole car.
+    const auto is_spread = [&](const BodyLoad& load) {
+        return load.wheel < 0 && glm::distance(load.point_m, car.mass.centre_m) < 0.3F;
+    };
+    Vec3 acceleration_mps2 = gravity_mps2;
+    for (const BodyLoad& load : car.loads) {
+        if (is_spread(load)) acceleration_mps2 += load.force_n / car.mass.mass_kg;
+    }
+    lattice.reset_loads(acceleration_mps2);
+    for (const BodyLoad& load : car.loads) {
+        if (is_spread(load)) continue;
+        const Vec3 coordinates = load.wheel >= 0 ? car.kind->wheel_coordinates[load.wheel]
+                                                 : lattice_coordinates(car.kind->model->lattice, load.point_m);
+        lattice.add_load(coordinates, load.force_n, frame.to_world(load.point_m));
+    }
+}
+
+FloorSample sample_floor(const lattice::Lattice& lattice, double time_s) {
+    Vec3 position_m(0);
+    Vec3 velocity_mps(0);
+    for (const int node : lattice.structure->floor_nodes) {
+        position_m += lattice.position_m[node];
+        velocity_mps += lattice.velocity_mps[node];
+    }
+    const auto count = static_cast<float>(lattice.structure->floor_nodes.size());
+    return {time_s, glm::dvec3(lattice.origin_m) + glm::dvec3(position_m / count), velocity_mps / count};
+}
+
+} // namespace
+
+void LiveCars::step(WorldState& world) {
+    form_groups(world);
+    for (int index = 0; index < group_count_; ++index) prepare(world, groups_[index]);
+    const auto simulate_group = [&](int index) { simulate(world, groups_[index]); };
+    if (world.def.tasks != nullptr && group_count_ > 1) {
+        world.def.tasks->run(group_count_, simulate_group);
+    } else {
+        for (int index = 0; index < group_count_; ++index) simulate_group(index);
+    }
+    for (int index = 0; index < group_count_; ++index) report(world, groups_[index]);
+}
+
+void LiveCars::form_groups(WorldState& world) {
+    group_count_ = 0;
+    ungrouped_.clear();
+    for (const auto& car : world.cars) {
+        if (car->damage.mode != DamageMode::invulnerable) ungrouped_.push_back(car.get());
+    }
+    for (Car*& seed : ungrouped_) {
+        if (seed == nullptr || !seed->live) continue;
+        if (group_count_ == static_cast<int>(groups_.size())) groups_.emplace_back();
+        std::vector<Car*>& cars = groups_[group_count_++].cars;
+        cars.assign(1, std::exchange(seed, nullptr));
+        for (std::size_t member = 0; member < cars.size(); ++member) {
+            for (Car*& other : ungrouped_) {
+                if (other == nullptr || !may_touch(*cars[member], *other, world.def.tick_s)) continue;
+                if (!other->live) other->wake(world.host);
+                cars.push_back(std::exchange(other, nullptr));
+            }
+        }
+    }
+}
+
+void LiveCars::prepare(WorldState& world, Group& group) {
+    const Vec3 origin_m = lattice::origin_near(group.cars.front()->state.pose.position_m);
+    Bounds region_m;
+    group.island.lattices.clear();
+    for (Car* car : group.cars) {
+        lattice::Lattice& lattice = *car->lattice;
+        lattice.move_origin(origin_m);
+        lattice.strength = car->damage.toughness;
+        lattice.crush_cap_m = car->damage.crush_cap_m;
+        apply_loads(*car, world.host.gravity_mps2());
+        region_m.add(swept_bounds_m(lattice, world.def.tick_s));
+        group.island.lattices.push_back(&lattice);
+    }
+    // A car that is struck in this tick may be carried as far as the one that strikes it.
+    float carried_m = 0;
+    for (const Car* car : group.cars) {
+        const Vec3 relative_mps = car->state.velocity_mps - group.cars.front()->state.velocity_mps;
+        carried_m = std::max(carried_m, glm::length(relative_mps) * world.def.tick_s);
+    }
+    region_m = region_m.grown(carried_m);
+    world.host.gather_obstacles({region_m.low + origin_m, region_m.high + origin_m}, origin_m, world.def.tick_s,
+                                group.island.obstacles);
+}
+
+// Runs on any thread, so it writes to nothing outside the group.
+void LiveCars::simulate(const WorldState& world, Group& group) {
+    const double step_s = static_cast<double>(world.def.tick_s) / lattice::substep_count(world.def.tick_s);
+    const auto record = [&](int substep) {
+        for (Car* car : group.cars)
+            car->floor_trace.push_back(sample_floor(*car->lattice, world.time_s + (substep + 1) * step_s));
+    };
+    group.island.step(lattice::choose_kernels(world.def.simd), world.host.gravity_mps2(), world.def.tick_s,
+                      world.def.record_floors ? std::function<void(int)>(std::cref(record)) : nullptr);
+}
+
+void LiveCars::report(WorldState& world, Group& group) {
+    for (const lattice::ObstacleMotion& motion : group.island.obstacle_motions()) {
+        if (motion.body.inverse_mass == 0 || motion.impulse_ns == Vec3(0)) continue;
+        world.host.apply_impulse(motion.body.id, motion.impulse_ns, motion.angular_impulse_nms);
+    }
+    const auto car_with = [&](const lattice::Lattice* lattice) {
+        return *std::ranges::find(group.cars, lattice, [](const Car* car) { return car->lattice.get(); });
+    };
+    const double step_s = static_cast<double>(world.def.tick_s) / lattice::substep_count(world.def.tick_s);
+    for (Car* car : group.cars) car->quiet_s += world.def.tick_s;
+    for (const lattice::Touch& touch : group.island.touches()) {
+        Car& car = *car_with(touch.lattice);
+        Approach met{.point_m = touch.lattice->origin_m + touch.point_m, .normal = touch.normal};
+        if (touch.obstacle != nullptr) {
+            met.other = touch.obstacle->body.id;
+            met.other_inverse_mass = touch.obstacle->body.inverse_mass;
+            // A press crushes too slowly to stir the nodes.
+            const bool presses =
+                met.other_inverse_mass == 0 && glm::dot(touch.obstacle->body.velocity_mps, touch.normal) > 0.005F;
+            if (presses) car.quiet_s = 0;
+        } else {
+            const Car& other = *car_with(touch.other_lattice);
+            met.other = other.body;
+            met.other_inverse_mass = 1 / other.mass.mass_kg;
+        }
+        const Closing closing = closing_at(touch.closing_speed_mps, 1 / car.mass.mass_kg + met.other_inverse_mass);
+        const double time_s = world.time_s + touch.first_substep * step_s;
+        note_contact(world, car, met, closing, time_s);
+        // An invulnerable car is an obstacle here, and has no touch of its own.
+        if (Car* rigid = touch.obstacle != nullptr ? world.car_of(met.other) : nullptr) {
+            note_contact(world, *rigid, {car.body, met.point_m, -met.normal}, closing, time_s);
+        }
+    }
+    for (Car* car : group.cars) car->follow_lattice();
+}
+
+void LiveCars::hand_back(WorldState& world) {
+    for (int index = 0; index < group_count_; ++index) {
+        const Group& group = groups_[index];
+        const bool quiet =
+            std::ranges::all_of(group.cars, [](const Car* car) { return car->quiet_s >= quiet_before_sleep_s; });
+        for (Car* car : group.cars) {
+            if (!quiet) {
+                world.host.set_state(car->body, car->state);
+                continue;
+            }
+            Vec3 impulse_ns(0);
+            for (const lattice::Touch& touch : group.island.touches()) {
+                if (touch.lattice == car->lattice.get()) impulse_ns += touch.impulse_ns;
+            }
+            car->wake_test.settle_under(glm::conjugate(car->state.pose.rotation) * impulse_ns / world.def.tick_s);
+            car->sleep(world.host);
+        }
+    }
+}
+
+} // namespace crumple

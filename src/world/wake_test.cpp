@@ -1,0 +1,48 @@
+#include "world/wake_test.hpp"
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+// A load counts as new once it differs by this share of the car's weight for this long.
+constexpr float new_load_share = 0.7F;
+constexpr float lasting_s = 0.08F;
+// A car squeezed from both sides feels no net force, but the host cannot keep the two sides out of it.
+constexpr float squeezed_depth_m = 0.03F;
+constexpr float further_squeeze_m = 0.01F;
+
+} // namespace
+
+Closing closing_of(const Approach& approach, const BodyState& state, const MassProperties& mass) {
+    const Vec3 arm_m = approach.point_m - state.pose.to_world(mass.centre_m);
+    const Vec3 velocity_mps = state.velocity_mps + glm::cross(state.spin_radps, arm_m);
+    const float speed_mps = std::max(glm::dot(approach.other_velocity_mps - velocity_mps, approach.normal), 0.0F);
+    return closing_at(speed_mps, 1 / mass.mass_kg + approach.other_inverse_mass);
+}
+
+bool WakeTest::wants_lattice(std::span<const Approach> approaches, const BodyState& state, const MassProperties& mass) {
+    touching_ = !approaches.empty();
+    float depth_m = 0;
+    for (const Approach& approach : approaches) {
+        if (closing_of(approach, state, mass).is_impact()) return true;
+        if (approach.other_inverse_mass * mass.mass_kg < 2) depth_m = std::max(depth_m, approach.depth_m);
+    }
+    // The collider is a little fuller than the lattice, so an overlap that is there on settling is no squeeze.
+    borne_depth_m_ = just_settled_ ? depth_m : std::min(borne_depth_m_, depth_m);
+    just_settled_ = false;
+    return overloaded_s_ >= lasting_s || depth_m > std::max(squeezed_depth_m, borne_depth_m_ + further_squeeze_m);
+}
+
+void WakeTest::note_contact_force(Vec3 force_n, float weight_n, float dt_s) {
+    if (!touching_) force_n = Vec3(0);
+    overloaded_s_ = glm::distance(force_n, borne_n_) > new_load_share * weight_n ? overloaded_s_ + dt_s : 0;
+}
+
+void WakeTest::settle_under(Vec3 force_n) {
+    borne_n_ = force_n;
+    just_settled_ = true;
+    overloaded_s_ = 0;
+}
+
+} // namespace crumple

@@ -1,0 +1,242 @@
+#include "core/geometry.hpp"
+#include "world/health.hpp"
+#include "world/world_state.hpp"
+
+#include <crumple/car_file.hpp>
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+constexpr double longest_frame_s = 0.25;
+constexpr float fastest_mps = 400;
+constexpr float fastest_spin_radps = 45;
+constexpr float farthest_m = 1e6F;
+
+Result<BodyState> checked(BodyState state) {
+    const float turn = glm::length(state.pose.rotation);
+    if (!(glm::length(state.pose.position_m) <= farthest_m))
+        return Error{"a car must be within 1,000 km of the origin"};
+    if (!(turn > 0.5F && turn < 2)) return Error{"a car's rotation must be a unit quaternion"};
+    if (!(glm::length(state.velocity_mps) <= fastest_mps)) return Error{"a car's speed must be at most 400 m/s"};
+    if (!(glm::length(state.spin_radps) <= fastest_spin_radps)) return Error{"a car's spin must be at most 45 rad/s"};
+    state.pose.rotation /= turn;
+    return state;
+}
+
+Status check(const DamageSettings& damage) {
+    if (!(damage.toughness >= least_toughness && damage.toughness <= greatest_toughness)) {
+        return Error{"toughness must be from 0.25 to 20"};
+    }
+    if (!(damage.crush_cap_m >= 0)) return Error{"the cap on crush must not be negative"};
+    return {};
+}
+
+Result<std::shared_ptr<const CarKind>> kind_of(WorldState& world, const SharedCarModel& model) {
+    if (!model) return Error{"a car needs a model"};
+    std::erase_if(world.kinds, [](const auto& kind) { return kind.expired(); });
+    for (const auto& known : world.kinds) {
+        if (auto kind = known.lock(); kind->model == model) return kind;
+    }
+    if (const Status valid = validate_car(*model); !valid) return valid.error();
+    auto kind = std::make_shared<const CarKind>(model);
+    world.kinds.push_back(kind);
+    return kind;
+}
+
+double energy_j(const Car& car, Vec3 gravity_mps2) {
+    const double potential_j = -car.mass.mass_kg * glm::dot(gravity_mps2, car.state.pose.to_world(car.mass.centre_m));
+    const double elastic_j = car.lattice ? car.lattice->elastic_energy_j() : 0;
+    if (car.live) return potential_j + elastic_j + car.lattice->kinetic_energy_j();
+    const Vec3 spin_radps = glm::conjugate(car.state.pose.rotation) * car.state.spin_radps;
+    return potential_j + elastic_j + 0.5 * car.mass.mass_kg * length_squared(car.state.velocity_mps) +
+           0.5 * glm::dot(spin_radps, car.mass.inertia_kgm2 * spin_radps);
+}
+
+} // namespace
+
+Car* WorldState::find(CarId id) const {
+    const auto at = std::ranges::lower_bound(cars, id, {}, [](const auto& car) { return car->id; });
+    return at != cars.end() && (*at)->id == id ? at->get() : nullptr;
+}
+
+Car* WorldState::car_of(BodyId body) const {
+    const auto at = cars_by_body.find(body);
+    return at != cars_by_body.end() ? at->second : nullptr;
+}
+
+World::World(Host& host, const WorldDef& def) : state_(std::make_unique<WorldState>(host, def)) {
+    state_->def.tick_s = def.tick_s > 0 ? std::clamp(def.tick_s, 1.0F / 240, 1.0F / 30) : WorldDef{}.tick_s;
+}
+
+World::~World() {
+    while (!state_->cars.empty()) remove_car(state_->cars.back()->id);
+}
+
+Result<CarId> World::add_car(const CarDef& def) {
+    const Result<BodyState> start = checked(def.state);
+    if (!start) return start.error();
+    if (const Status valid = check(def.damage); !valid) return valid.error();
+    const auto kind = kind_of(*state_, def.model);
+    if (!kind) return kind.error();
+    const BodyId body = state_->host.add_car_body((*kind)->collider, *start);
+    if (!body) return Error{"the host has no room for another body"};
+    CarDef accepted = def;
+    accepted.state = *start;
+    const CarId id{++state_->last_car_id};
+    state_->cars_by_body[body] = state_->cars.emplace_back(std::make_unique<Car>(id, body, *kind, accepted)).get();
+    return id;
+}
+
+void World::remove_car(CarId car) {
+    Car* found = state_->find(car);
+    if (found == nullptr) return;
+    found->gear.remove(*state_);
+    state_->host.remove_body(found->body);
+    state_->cars_by_body.erase(found->body);
+    std::erase_if(state_->cars, [&](const auto& owned) { return owned.get() == found; });
+}
+
+Status World::teleport(CarId car, const BodyState& state) {
+    Car* found = state_->find(car);
+    if (found == nullptr) return stale_car_error();
+    const Result<BodyState> destination = checked(state);
+    if (!destination) return destination.error();
+    if (found->live) found->sleep(state_->host);
+    found->state = *destination;
+    found->asleep = false;
+    found->wake_test = {};
+    found->gear.teleported(found->state);
+    state_->host.set_state(found->body, found->state);
+    return {};
+}
+
+Status World::set_damage(CarId car, const DamageSettings& damage) {
+    Car* found = state_->find(car);
+    if (found == nullptr) return stale_car_error();
+    if (Status valid = check(damage); !valid) return valid;
+    if (found->live && damage.mode == DamageMode::invulnerable) found->sleep(state_->host);
+    found->damage = damage;
+    return {};
+}
+
+Status World::set_paint_colour(CarId car, std::optional<Vec3> colour) {
+    Car* found = state_->find(car);
+    if (found == nullptr) return stale_car_error();
+    found->paint_colour = colour;
+    return {};
+}
+
+Status World::add_force(CarId car, Vec3 force_n, Vec3 point_m) {
+    Car* found = state_->find(car);
+    if (found == nullptr) return stale_car_error();
+    if (!is_finite(force_n) || !is_finite(point_m)) return Error{"a force and its point must be finite"};
+    found->loads.push_back({force_n, point_m});
+    return {};
+}
+
+void World::step() {
+    state_->events.clear();
+    step_world(*state_);
+}
+
+int World::advance(double elapsed_s) {
+    // A tick's length is rounded to single precision, so that whole frames must not fall a hair short of it.
+    constexpr double whole_tick = 1 - 1e-3;
+    state_->events.clear();
+    if (elapsed_s > 0) state_->unspent_s += std::min(elapsed_s, longest_frame_s);
+    int ticks = 0;
+    for (; state_->unspent_s >= whole_tick * tick_s(); ++ticks) {
+        state_->unspent_s -= tick_s();
+        step_world(*state_);
+    }
+    return ticks;
+}
+
+float World::tick_progress() const {
+    return std::clamp(static_cast<float>(state_->unspent_s) / tick_s(), 0.0F, 1.0F);
+}
+
+float World::tick_s() const {
+    return state_->def.tick_s;
+}
+
+double World::time_s() const {
+    return state_->time_s;
+}
+
+std::span<const Event> World::events() const {
+    return state_->events;
+}
+
+std::vector<CarId> World::cars() const {
+    std::vector<CarId> ids;
+    ids.reserve(state_->cars.size());
+    for (const auto& car : state_->cars) ids.push_back(car->id);
+    return ids;
+}
+
+std::optional<CarView> World::view(CarId car) const {
+    const Car* found = state_->find(car);
+    if (found == nullptr) return std::nullopt;
+    CarView view{.id = car,
+                 .model = found->kind->model,
+                 .pose = found->state.pose,
+                 .velocity_mps = found->state.velocity_mps,
+                 .nodes_m = found->shape_m,
+                 .shape_revision = found->shape_revision,
+                 .lattice_live = found->live,
+                 .paint_colour = found->paint_colour};
+    found->gear.describe(*state_, view);
+    return view;
+}
+
+std::optional<CarStatus> World::status(CarId car) const {
+    const Car* found = state_->find(car);
+    if (found == nullptr) return std::nullopt;
+    return CarStatus{.body = found->body,
+                     .state = found->state,
+                     .mass = found->mass,
+                     .damage = found->damage,
+                     .health = health_of(found->kind->model->lattice, found->shape_m),
+                     .last_hit_by = found->last_hit_by,
+                     .lattice_live = found->live,
+                     .asleep = found->asleep,
+                     .inverted_cells = found->lattice ? found->lattice->inverted_cell_count() : 0,
+                     .energy_j = energy_j(*found, state_->host.gravity_mps2())};
+}
+
+std::vector<PatchDef> World::patches() const {
+    return state_->ground.visible_patches();
+}
+
+std::vector<LinkState> World::link_states(CarId car) const {
+    const Car* found = state_->find(car);
+    if (found == nullptr) return {};
+    if (found->lattice) return found->lattice->link_states();
+    lattice::Lattice undamaged(found->kind->structure);
+    undamaged.place({}, {}, Vec3(0));
+    return undamaged.link_states();
+}
+
+std::span<const FloorSample> World::floor_trace(CarId car) const {
+    const Car* found = state_->find(car);
+    return found != nullptr ? found->floor_trace : std::span<const FloorSample>();
+}
+
+std::uint64_t World::state_hash() const {
+    Hasher hasher;
+    hasher.add(state_->tick);
+    for (const auto& car : state_->cars) {
+        hasher.add(car->id);
+        hasher.add(car->state);
+        hasher.add_all(car->shape_m);
+        if (car->lattice) hasher.add_all(car->lattice->rest_length_m);
+        if (car->live) hasher.add_all(car->lattice->velocity_mps.values());
+        car->gear.add_to(hasher);
+    }
+    return hasher.digest();
+}
+
+} // namespace crumple

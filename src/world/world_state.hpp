@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ground/ground.hpp"
+#include "world/car.hpp"
+#include "world/live_cars.hpp"
+
+#include <map>
+
+namespace crumple {
+
+struct WorldState {
+    WorldState(Host& world_host, const WorldDef& world_def) : host(world_host), def(world_def) {}
+
+    // Null for a stale id, and for a body that is no car.
+    Car* find(CarId id) const;
+    Car* car_of(BodyId body) const;
+
+    Host& host;
+    WorldDef def;
+    std::uint64_t tick = 0;
+    double time_s = 0; // at the start of the coming tick
+    double unspent_s = 0;
+
+    std::vector<std::unique_ptr<Car>> cars; // in order of id
+    std::map<BodyId, Car*> cars_by_body;
+    std::vector<std::weak_ptr<const CarKind>> kinds;
+    std::uint32_t last_car_id = 0;
+
+    ground::Ground ground;
+    std::vector<Event> events;
+
+    LiveCars live_cars;
+    // Working memory.
+    std::vector<Approach> approaches;
+    std::vector<Car*> threatened;
+};
+
+inline Error stale_car_error() {
+    return {"there is no such car in this world"};
+}
+
+// One tick. Appends to the events.
+void step_world(WorldState& world);
+
+} // namespace crumple
