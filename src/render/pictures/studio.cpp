@@ -8,7 +8,16 @@
 namespace crumple::render {
 
 Studio::Studio(int width_px, int height_px)
-    : canvas(width_px, height_px), renderer_(or_fail(OffscreenRenderer::create())) {}
+    : canvas(width_px, height_px), renderer_(or_fail(OffscreenRenderer::create())), width_px_(width_px) {}
+
+void Studio::heading(std::string_view title, std::string_view note) {
+    constexpr float margin_px = 20;
+    constexpr float baseline_px = 46;
+    const auto width_px = static_cast<float>(width_px_);
+    const float note_px =
+        canvas.text({width_px - margin_px, baseline_px}, note, {16, ink::quiet, Align::right, 0.65F * width_px});
+    canvas.text({margin_px, baseline_px}, title, {.height_px = 24, .max_width_px = width_px - note_px - 3 * margin_px});
+}
 
 void Studio::shoot(Rect box, const Frame& frame, const Camera& camera, RenderOptions options) {
     constexpr float sun_aside_rad = 0.55F;

@@ -7,6 +7,8 @@
 
 namespace crumple::render {
 
+inline constexpr int heading_px = 68;
+
 // Throws Failure where there is no OpenGL.
 class Studio {
 public:
@@ -15,10 +17,14 @@ public:
     // The sun stands over the camera's shoulder, so that every side of a car is seen in good light.
     void shoot(Rect box, const Frame& frame, const Camera& camera, RenderOptions options = {});
 
+    // Along the top of the page, with a quieter note on the right.
+    void heading(std::string_view title, std::string_view note = {});
+
     Canvas canvas;
 
 private:
     OffscreenRenderer renderer_;
+    int width_px_;
 };
 
 // The way that a camera looks from `yaw_rad` round from +Z towards +X, and `pitch_rad` above the horizon.

@@ -1,0 +1,144 @@
+#include "core/failure.hpp"
+#include "render/pass.hpp"
+#include "render/pictures/pulse_plot.hpp"
+#include "render/pictures/studio.hpp"
+
+#include <algorithm>
+
+namespace crumple {
+
+using namespace render;
+
+namespace {
+
+constexpr int page_width_px = 1920;
+constexpr int most_moments = 6;
+constexpr Rect side_row{0, heading_px, page_width_px, 210};
+constexpr Rect top_row{0, side_row.y + side_row.height + gutter_px, page_width_px, 180};
+constexpr Rect large_row{0, top_row.y + top_row.height + gutter_px, page_width_px, 520};
+constexpr Rect last_row{0, large_row.y + large_row.height + gutter_px, page_width_px, 400};
+
+float yaw_of(Vec3 direction) {
+    return std::atan2(direction.x, direction.z);
+}
+
+// Leaves out the boxes that stand between the camera and the subject.
+Frame unobstructed(Frame frame, const Camera& camera) {
+    const CarView& subject = frame.cars.front();
+    const Vec3 centre_m = subject.pose.to_world(subject.model->bounds_m.centre());
+    std::erase_if(frame.props, [&](const PropView& prop) {
+        const Box* box = prop.shape ? std::get_if<Box>(prop.shape.get()) : nullptr;
+        if (!box) return false;
+        constexpr int probes = 200;
+        const Bounds solid_m{-0.5F * box->size_m, 0.5F * box->size_m};
+        for (int probe = 0; probe < probes; ++probe) {
+            const Vec3 point_m = glm::mix(camera.position_m, centre_m, 0.9F * static_cast<float>(probe) / probes);
+            if (solid_m.contains(prop.pose.to_local(point_m))) return true;
+        }
+        return false;
+    });
+    return frame;
+}
+
+// The subject at each moment, at one scale, moving from left to right into what it hits.
+void draw_moments(Studio& studio, const CrashSheet& sheet) {
+    constexpr float look_ahead_m = 0.7F;
+    const int total = static_cast<int>(sheet.moments.size());
+    const int shown = std::min(total, most_moments);
+    const float yaw_rad = yaw_of(sheet.hit_direction) - pi / 2;
+    const Vec3 ahead = -looking_from(yaw_of(sheet.hit_direction), 0);
+    const auto moment_at = [&](int column) -> const Moment& {
+        return sheet.moments[shown == 1 ? 0 : column * (total - 1) / (shown - 1)];
+    };
+    const auto centre_m = [](const CarView& car) { return car.pose.to_world(car.model->bounds_m.centre()); };
+
+    std::vector<Vec3> reach_m;
+    for (int column = 0; column < shown; ++column) {
+        const CarView& car = moment_at(column).frame.cars.front();
+        for (const Vec3 corner_m : corners(car.model->bounds_m)) {
+            reach_m.push_back(car.pose.to_world(corner_m) - centre_m(car));
+            reach_m.push_back(reach_m.back() + ahead * look_ahead_m);
+        }
+    }
+    for (int column = 0; column < shown; ++column) {
+        const Moment& moment = moment_at(column);
+        // Seen from a little behind, the face of a wall shows and its end hides nothing.
+        for (const auto& [row, direction] : {std::pair(side_row, looking_from(yaw_rad - 0.3F, 0.16F)),
+                                             std::pair(top_row, looking_from(yaw_rad, pi / 2 - 0.01F))}) {
+            const Rect box = row.cell(column, shown);
+            Camera camera = camera_framing(reach_m, direction, box.aspect());
+            camera.position_m += centre_m(moment.frame.cars.front());
+            camera.target_m += centre_m(moment.frame.cars.front());
+            studio.shoot(box, unobstructed(moment.frame, camera), camera);
+        }
+        studio.canvas.caption(side_row.cell(column, shown), moment.caption);
+    }
+}
+
+// The wreck alone and on its wheels, turned so that its damage faces the cameras.
+void draw_wreck(Studio& studio, const CrashSheet& sheet) {
+    CarView wreck = sheet.moments.back().frame.cars.front();
+    const bool upright = (wreck.pose.rotation * Vec3(0, 1, 0)).y > 0.97F;
+    const Vec3 forward = wreck.pose.rotation * Vec3(0, 0, 1);
+    wreck.pose = {Vec3(0),
+                  upright ? glm::angleAxis(-yaw_of(forward), Vec3(0, 1, 0)) * wreck.pose.rotation : Quat(1, 0, 0, 0)};
+    const std::vector<Vec3> outline_m = outline_of(wreck);
+    const Frame frame = on_floor(wreck, outline_m);
+    const Vec3 hit = glm::conjugate(sheet.moments.front().frame.cars.front().pose.rotation) * sheet.hit_direction;
+    const float hit_yaw_rad = yaw_of(hit);
+    const auto shoot = [&](Rect box, float yaw_rad, float pitch_rad, std::string_view caption) {
+        studio.shoot(box, frame, camera_framing(outline_m, looking_from(yaw_rad, pitch_rad), box.aspect()));
+        studio.canvas.caption(box, caption);
+    };
+    shoot(large_row.cell(0, 2), hit_yaw_rad + 0.8F, 0.2F, "The wreck");
+    shoot(large_row.cell(1, 2), hit_yaw_rad - 0.65F, 0.45F, "");
+    shoot(last_row.cell(0, 4, 0, 2), -pi / 2, 0.04F, "Right side");
+    shoot(last_row.cell(0, 4, 1, 2), -pi / 2, pi / 2 - 0.01F, "Above");
+    shoot(last_row.cell(1, 4), hit_yaw_rad, 0.14F, "Struck face");
+}
+
+void list_figures(Canvas& canvas, Rect box, const std::vector<std::string>& figures) {
+    constexpr int margin_px = 20;
+    canvas.fill(box, ink::panel);
+    const float room_px = static_cast<float>(box.width - 2 * margin_px);
+    const float spacing_px =
+        std::min(40.0F, static_cast<float>(box.height - margin_px) / static_cast<float>(figures.size()));
+    const float height_px = std::min(14.0F, 0.6F * spacing_px);
+    Vec2 at_px(box.x + margin_px, box.y);
+    for (const std::string_view figure : figures) {
+        at_px.y += spacing_px;
+        const std::size_t colon = figure.find(": ");
+        float value_px = 0;
+        if (colon != std::string_view::npos) {
+            value_px = canvas.text(at_px + Vec2(room_px, 0), figure.substr(colon + 2),
+                                   {height_px, ink::text, Align::right, 0.6F * room_px});
+        }
+        canvas.text(at_px, figure.substr(0, colon), {height_px, ink::quiet, Align::left, room_px - value_px});
+    }
+}
+
+} // namespace
+
+Result<Image> draw_crash_sheet(const CrashSheet& sheet) {
+    const auto has_subject = [](const Moment& moment) {
+        return !moment.frame.cars.empty() && moment.frame.cars[0].model;
+    };
+    if (sheet.moments.empty() || !std::ranges::all_of(sheet.moments, has_subject))
+        return Error{"a crash sheet needs at least one moment, and a car in each"};
+    return catch_failure("", [&] {
+        constexpr int figures_px = 350;
+        Studio studio(page_width_px, last_row.y + last_row.height);
+        studio.heading(sheet.title);
+        draw_moments(studio, sheet);
+        draw_wreck(studio, sheet);
+        Rect plot = last_row.cell(1, 2);
+        if (!sheet.figures.empty()) {
+            plot.width -= figures_px + gutter_px;
+            list_figures(studio.canvas, {page_width_px - figures_px, plot.y, figures_px, plot.height}, sheet.figures);
+        }
+        plot_pulse(studio.canvas, plot, sheet.pulse);
+        return std::move(studio.canvas).finish();
+    });
+}
+
+} // namespace crumple
