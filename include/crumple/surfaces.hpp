@@ -48,7 +48,7 @@ struct SurfaceDef {
     float peak_grip = 1;               // these three multiply the tyre's own figures,
     float sliding_grip = 1;            // this one its grip when locked or spinning,
     float stiffness = 1;               // and this one how quickly force builds with slip
-    float rolling_resistance = 0.013F; // a share of the wheel's load
+    float rolling_resistance = 0.016F; // a share of the wheel's load
     float bogging_per_s = 0;           // the share of its speed that a car loses each second
     float roughness = 0;               // 0 to 1
     Vec3 dust_colour{0.8F};            // linear: of smoke, dust or spray

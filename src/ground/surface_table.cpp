@@ -10,9 +10,9 @@ std::vector<SurfaceDef> make_table() {
     // clang-format off
     std::vector<SurfaceDef> table = {
         //                                                       peak   slide  stiff  rolling bog    rough  dust
-        {Id::tarmac,     "tarmac",     "Tarmac",       Class::paved, 1.00F, 1.00F, 1.00F, 0.014F, 0.00F, 0.00F, {0.80F, 0.80F, 0.82F}, Sound::tarmac},
-        {Id::wet_tarmac, "wet_tarmac", "Wet tarmac",   Class::wet,   0.79F, 0.66F, 0.90F, 0.016F, 0.00F, 0.00F, {0.62F, 0.68F, 0.74F}, Sound::soft},
-        {Id::concrete,   "concrete",   "Concrete",     Class::paved, 0.99F, 1.00F, 1.00F, 0.013F, 0.00F, 0.04F, {0.78F, 0.77F, 0.74F}, Sound::tarmac},
+        {Id::tarmac,     "tarmac",     "Tarmac",       Class::paved, 1.00F, 1.00F, 1.00F, 0.016F, 0.00F, 0.00F, {0.80F, 0.80F, 0.82F}, Sound::tarmac},
+        {Id::wet_tarmac, "wet_tarmac", "Wet tarmac",   Class::wet,   0.79F, 0.66F, 0.90F, 0.018F, 0.00F, 0.00F, {0.62F, 0.68F, 0.74F}, Sound::soft},
+        {Id::concrete,   "concrete",   "Concrete",     Class::paved, 0.99F, 1.00F, 1.00F, 0.016F, 0.00F, 0.04F, {0.78F, 0.77F, 0.74F}, Sound::tarmac},
         {Id::cobbles,    "cobbles",    "Cobbles",      Class::paved, 0.64F, 0.64F, 0.80F, 0.026F, 0.00F, 0.55F, {0.50F, 0.49F, 0.47F}, Sound::tarmac},
         {Id::rumble,     "rumble",     "Rumble strip", Class::paved, 0.88F, 0.85F, 0.90F, 0.022F, 0.00F, 1.00F, {0.80F, 0.80F, 0.82F}, Sound::tarmac},
         {Id::gravel,     "gravel",     "Gravel",       Class::loose, 0.56F, 0.74F, 0.45F, 0.035F, 0.00F, 0.35F, {0.48F, 0.43F, 0.35F}, Sound::gravel},
@@ -23,7 +23,7 @@ std::vector<SurfaceDef> make_table() {
         {Id::snow,       "snow",       "Snow",         Class::snow,  0.32F, 0.38F, 0.35F, 0.030F, 0.00F, 0.12F, {0.90F, 0.93F, 0.97F}, Sound::soft},
         {Id::ice,        "ice",        "Ice",          Class::ice,   0.10F, 0.10F, 0.22F, 0.012F, 0.00F, 0.00F, {0.75F, 0.86F, 0.95F}, Sound::none},
         {Id::puddle,     "puddle",     "Puddle",       Class::wet,   0.52F, 0.45F, 0.60F, 0.030F, 0.12F, 0.00F, {0.62F, 0.70F, 0.78F}, Sound::soft},
-        {Id::oil,        "oil",        "Oil",          Class::wet,   0.18F, 0.16F, 0.35F, 0.014F, 0.00F, 0.00F, {0.02F, 0.02F, 0.02F}, Sound::none},
+        {Id::oil,        "oil",        "Oil",          Class::wet,   0.18F, 0.16F, 0.35F, 0.016F, 0.00F, 0.00F, {0.02F, 0.02F, 0.02F}, Sound::none},
     };
     // clang-format on
     for (SurfaceDef& surface : table) {

@@ -1,0 +1,1 @@
+crumple_library(drive PUBLIC crumple::model)

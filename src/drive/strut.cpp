@@ -1,0 +1,138 @@
+#include "drive/strut.hpp"
+
+#include "core/random.hpp"
+#include "drive/units.hpp"
+
+namespace crumple::drive {
+namespace {
+
+constexpr float tyre_squash_m = 0.025F;   // the tyre's own give, once the suspension has run out
+constexpr float cast_headroom_m = 0.08F;  // so that a wheel driven past its stop still finds the road
+constexpr float least_uprightness = 0.3F; // the cosine of the steepest face that can carry a wheel
+constexpr float droop_speed_mps = 2;
+// A tyre swallows a sharp edge; only a slope that lasts can lift the wheel much faster than this.
+constexpr float sharpest_rise_mps = 1.2F;
+constexpr float damper_blow_off_loads = 2.5F; // these two are multiples of the load at rest
+constexpr float strongest_stop_loads = 16;
+// The stop absorbs and does not spring back: it only eases the wheel out again.
+constexpr float stop_recovery_per_s = 10;
+constexpr float quickest_recovery_mps = 0.35F;
+constexpr float roughest_bump_m = 0.012F;
+constexpr float bump_length_m = 0.35F;
+
+float top_of_cast_m(const CornerSetup& setup) {
+    return setup.bump_travel_m + tyre_squash_m + cast_headroom_m;
+}
+
+float cast_length_m(const CornerSetup& setup) {
+    return top_of_cast_m(setup) + setup.droop_m;
+}
+
+// Value noise from -1 to 1. It belongs to the place, so a parked car feels nothing.
+float unevenness_at(Vec3 point_m) {
+    const Vec2 at = Vec2(point_m.x, point_m.z) / bump_length_m;
+    const Vec2 cell = glm::floor(at);
+    const Vec2 blend = glm::smoothstep(0.0F, 1.0F, at - cell);
+    const auto height = [&](int step_x, int step_z) {
+        const auto x = static_cast<std::uint64_t>(static_cast<std::int64_t>(cell.x) + step_x);
+        const auto z = static_cast<std::uint64_t>(static_cast<std::int64_t>(cell.y) + step_z);
+        return Random((x << 32U) + z).between(-1, 1);
+    };
+    return glm::mix(glm::mix(height(0, 0), height(1, 0), blend.x), glm::mix(height(0, 1), height(1, 1), blend.x),
+                    blend.y);
+}
+
+float median(float a, float b, float c) {
+    return std::clamp(a, std::min(b, c), std::max(b, c));
+}
+
+} // namespace
+
+WheelCast cast_for(const Corner& corner, BodyId body, const Pose& pose) {
+    // A flat tyre is cast at its full size, from higher up, so that the host needs one shape for each wheel.
+    const float flat_m = corner.setup.radius_m - corner.radius_m();
+    const Pose start{corner.mount_m() + Vec3(0, top_of_cast_m(corner.setup) + flat_m, 0), corner.hub_rotation};
+    return {body, pose * start, pose.rotation * Vec3(0, -cast_length_m(corner.setup), 0), corner.setup.radius_m,
+            corner.setup.width_m};
+}
+
+// There are three estimates, and each is fooled by something: the change in reach by a step, the speed towards the
+// road by a seam's stray normal, and the speed along the strut by the body's pitch. Two of them always agree.
+float Strut::closing_rate_mps(Corner& corner, const Motion& motion, float reach_m, float dt_s) const {
+    const Vec3 velocity_mps =
+        motion.velocity_at(corner.contact_m) - motion.from_world(corner.road.hit->ground_velocity_mps);
+    const float towards_road_mps = -glm::dot(velocity_mps, normal());
+    const float along_strut_mps = -velocity_mps.y;
+    const float measured_mps = corner.touched ? (reach_m - corner.last_reach_m) / dt_s : towards_road_mps;
+    float road_rate_mps = median(measured_mps, towards_road_mps, along_strut_mps) - along_strut_mps;
+    road_rate_mps = std::min(road_rate_mps, std::max(corner.last_road_rate_mps, 0.0F) + sharpest_rise_mps);
+    corner.last_road_rate_mps = road_rate_mps;
+    return along_strut_mps + road_rate_mps;
+}
+
+void Strut::meet_road(Corner& corner, const Motion& motion, float dt_s) {
+    *this = {};
+    const CornerSetup& setup = corner.setup;
+    const std::optional<WheelHit>& hit = corner.road.hit;
+    const Vec3 normal = hit ? motion.from_world(hit->normal) : Vec3(0);
+    on_ground_ = normal.y > least_uprightness;
+    if (!on_ground_) {
+        corner.travel_m = move_towards(corner.travel_m, -setup.droop_m, droop_speed_mps * dt_s);
+        corner.touched = false;
+        corner.last_road_rate_mps = 0;
+        return;
+    }
+    const float reach_m = top_of_cast_m(setup) - hit->fraction * cast_length_m(setup);
+    float bump_m = corner.road.raised_m;
+    if (const float roughness = corner.road.surface->roughness; roughness > 0) {
+        bump_m += roughness * roughest_bump_m * unevenness_at(hit->point_m);
+    }
+    compression_m_ = reach_m + bump_m;
+    corner.travel_m = std::min(compression_m_, setup.bump_travel_m + tyre_squash_m);
+    // The cast touches with either edge of the tread, so the middle is worked out from the hub.
+    corner.contact_m = corner.mount_m() + Vec3(0, compression_m_, 0) - corner.radius_m() * normal;
+    corner.push_point_m = corner.contact_m + setup.roll_centre_m * normal;
+    axis_ = motion.axis(corner.contact_m, normal);
+
+    rate_mps_ = closing_rate_mps(corner, motion, reach_m, dt_s);
+    if (corner.touched) rate_mps_ += within((bump_m - corner.last_bump_m) / dt_s, sharpest_rise_mps / 2);
+    road_speed_mps_ = rate_mps_ + motion.speed_along(axis_);
+    corner.touched = true;
+    corner.last_reach_m = reach_m;
+    corner.last_bump_m = bump_m;
+}
+
+void Strut::prepare(const Corner& corner, float partner_travel_m, float dt_s) {
+    const CornerSetup& setup = corner.setup;
+    held_ns_ = dt_s * (setup.rest_load_n + setup.spring_n_per_m * corner.travel_m +
+                       setup.anti_roll_n_per_m * (corner.travel_m - partner_travel_m));
+    spring_kg_ = setup.spring_n_per_m * square(dt_s);
+    bump_kg_ = setup.bump_ns_per_m * dt_s;
+    rebound_kg_ = setup.rebound_ns_per_m * dt_s;
+    most_damping_ns_ = damper_blow_off_loads * setup.rest_load_n * dt_s;
+    most_stop_ns_ = strongest_stop_loads * setup.rest_load_n * dt_s;
+    const float room_m = setup.bump_travel_m + tyre_squash_m - compression_m_;
+    allowed_rate_mps_ = room_m > 0 ? room_m / dt_s : std::max(room_m * stop_recovery_per_s, -quickest_recovery_mps);
+}
+
+void Strut::warm_start(Motion& motion) {
+    if (!on_ground_) return;
+    spring_ns_ = std::max(0.0F, held_ns_);
+    motion.push(axis_, spring_ns_);
+}
+
+void Strut::solve(Motion& motion) {
+    if (!on_ground_) return;
+    const float give = axis_.inverse_mass;
+    // The rate at which the tick would end without this strut, and then with the spring's present force.
+    const float free_rate_mps = road_speed_mps_ - motion.speed_along(axis_) + impulse_ns() * give;
+    const float held_rate_mps = free_rate_mps - held_ns_ * give;
+    const float resistance_kg = spring_kg_ + (held_rate_mps > 0 ? bump_kg_ : rebound_kg_);
+    const float damping_ns = std::min(most_damping_ns_, resistance_kg * held_rate_mps / (1 + resistance_kg * give));
+    const float before_ns = impulse_ns();
+    spring_ns_ = std::max(0.0F, held_ns_ + damping_ns);
+    stop_ns_ = std::clamp((free_rate_mps - allowed_rate_mps_) / give - spring_ns_, 0.0F, most_stop_ns_);
+    motion.push(axis_, impulse_ns() - before_ns);
+}
+
+} // namespace crumple::drive

@@ -1,0 +1,1 @@
+crumple_tests(drive crumple::drive crumple::formats crumple::ground)
