@@ -59,7 +59,7 @@ Status set_handling(World& world, CarId car, const Handling& handling);
 Handling handling_of(const World& world, CarId car);
 
 void set_mechanical_damage(World& world, CarId car, const MechanicalDamage& allowed);
-// For spike strips and the like. It happens in the next tick, if punctures are allowed.
+// For spike strips and the like. Does nothing unless the car can take punctures; the event follows next tick.
 void puncture_tyre(World& world, CarId car, int wheel);
 
 } // namespace crumple

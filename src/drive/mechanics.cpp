@@ -51,13 +51,6 @@ float squeeze_m(const BodyShape& shape, Vec3 from_m, Vec3 to_m) {
 Mechanics::Mechanics(const CarModel& model)
     : model_(&model), lamps_broken_(model.lamps.size()), corners_bent_(model.wheels.size()) {}
 
-void Mechanics::repair(std::span<Corner> corners) {
-    const MechanicalDamage still_allowed = allowed;
-    *this = Mechanics(*model_);
-    allowed = still_allowed;
-    for (Corner& corner : corners) corner.condition = {};
-}
-
 void Mechanics::puncture(std::span<Corner> corners, int wheel, std::vector<Fault>& faults) const {
     CornerCondition& condition = corners[wheel].condition;
     if (!allowed.punctures || condition.punctured || condition.lost) return;

@@ -31,8 +31,6 @@ public:
     void puncture(std::span<Corner> corners, int wheel, std::vector<Fault>& faults) const;
     // Air and coolant drain, and the engine heats or cools.
     void pass_time(float throttle, float dt_s, std::span<Corner> corners, std::vector<Fault>& faults);
-    // All but `allowed`.
-    void repair(std::span<Corner> corners);
 
     float engine_power() const;
     const std::vector<bool>& lamps_broken() const { return lamps_broken_; }

@@ -24,10 +24,6 @@ float top_of_cast_m(const CornerSetup& setup) {
     return setup.bump_travel_m + tyre_squash_m + cast_headroom_m;
 }
 
-float cast_length_m(const CornerSetup& setup) {
-    return top_of_cast_m(setup) + setup.droop_m;
-}
-
 // Value noise from -1 to 1. It belongs to the place, so a parked car feels nothing.
 float unevenness_at(Vec3 point_m) {
     const Vec2 at = Vec2(point_m.x, point_m.z) / bump_length_m;
@@ -47,6 +43,10 @@ float median(float a, float b, float c) {
 }
 
 } // namespace
+
+float cast_length_m(const CornerSetup& setup) {
+    return top_of_cast_m(setup) + setup.droop_m;
+}
 
 WheelCast cast_for(const Corner& corner, BodyId body, const Pose& pose) {
     // A flat tyre is cast at its full size, from higher up, so that the host needs one shape for each wheel.

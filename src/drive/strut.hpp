@@ -8,6 +8,7 @@ namespace crumple::drive {
 
 // The sweep that finds a corner's road.
 WheelCast cast_for(const Corner& corner, BodyId body, const Pose& pose);
+float cast_length_m(const CornerSetup& setup);
 
 class Strut {
 public:

@@ -32,7 +32,8 @@ Vehicle::Vehicle(const CarModel& model)
       struts_(corners_.size()),
       treads_(corners_.size()) {
     for (std::size_t wheel = 0; wheel < corners_.size(); ++wheel) {
-        corners_[wheel].setup = {.centre_m = model.wheels[wheel].centre_m, .radius_m = model.wheels[wheel].radius_m};
+        const Wheel& built = model.wheels[wheel];
+        corners_[wheel].setup = {.centre_m = built.centre_m, .radius_m = built.radius_m};
     }
     driveline_.settle(handling_, 1);
 }
@@ -67,16 +68,13 @@ void Vehicle::restart(const BodyState& state) {
     disturbed_ = true;
 }
 
-void Vehicle::lose_wheel(int wheel) {
-    corners_[wheel].condition.lost = true;
-    driveline_.connect(handling_, corners_);
+void Vehicle::fit_once(const MassProperties& mass) {
+    if (mass_as_built_) return;
+    mass_as_built_ = mass;
+    set_handling(handling_);
 }
 
 void Vehicle::steer(const BodyState& state, const MassProperties& mass, float dt_s) {
-    if (!mass_as_built_) {
-        mass_as_built_ = mass;
-        set_handling(handling_);
-    }
     if (corners_.empty()) return;
     const Motion motion(state, mass);
     steering_.turn_wheels(handling_, controls_.steer, motion, motion.from_world(road_mps_), corners_, dt_s);
@@ -184,7 +182,10 @@ void Vehicle::limit_slide(const Motion& start, const Motion& end, const MassProp
 
 bool Vehicle::is_idle() const {
     constexpr float still_radps = 0.2F;
-    const auto still = [](const Corner& corner) { return std::abs(corner.spin_radps) < still_radps; };
+    const auto still = [](const Corner& corner) {
+        const bool deflating = corner.condition.punctured && corner.condition.deflation < 1;
+        return corner.condition.lost || (std::abs(corner.spin_radps) < still_radps && !deflating);
+    };
     return !disturbed_ && pedals_.throttle == 0 && steering_.input() == controls_.steer &&
            std::ranges::all_of(corners_, still);
 }

@@ -18,7 +18,12 @@ public:
     void set_controls(const Controls& controls);
     // Forgets the road, and sets the wheels rolling with the car.
     void restart(const BodyState& state);
-    void lose_wheel(int wheel);
+    // After a wheel is lost.
+    void reconnect() { driveline_.connect(handling_, corners_); }
+    // The next tick must run, even if the body is asleep.
+    void disturb() { disturbed_ = true; }
+    // Before the first tick. Springs stay sized for this mass, whatever the car sheds later.
+    void fit_once(const MassProperties& mass);
 
     // A tick is `steer`, then filling in each corner's `road` from its `cast_for`, then `push`.
     void steer(const BodyState& state, const MassProperties& mass, float dt_s);
@@ -47,7 +52,7 @@ private:
     std::optional<MassProperties> mass_as_built_;
     Controls controls_{.gear = 0};
     Controls pedals_{.gear = 0};
-    bool disturbed_ = true; // since the last tick, by the driver or the game
+    bool disturbed_ = true;
 
     std::vector<Corner> corners_;
     std::vector<Strut> struts_;

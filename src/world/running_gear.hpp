@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/hash.hpp"
+#include "drive/mechanics.hpp"
+#include "drive/vehicle.hpp"
 
 #include <crumple/events.hpp>
 #include <crumple/host.hpp>
@@ -46,9 +48,24 @@ public:
     void describe(const WorldState& world, CarView& view) const;
     void add_to(Hasher& hasher) const;
 
+    drive::Vehicle& vehicle() { return vehicle_; }
+    drive::Mechanics& mechanics() { return mechanics_; }
+    Dashboard dashboard() const;
+    void puncture(int wheel);
+
 private:
+    void follow_shape(const Chassis& chassis);
+    bool can_rest(WorldState& world, const Chassis& chassis);
+    void roll(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
+    void report_faults(WorldState& world, const Chassis& chassis);
+    void throw_wheel(Host& host, const Chassis& chassis, int wheel);
+
     const CarModel* model_;
-    std::vector<WheelView> wheels_;
+    drive::Vehicle vehicle_;
+    drive::Mechanics mechanics_;
+    std::uint32_t shape_revision_ = 0;
+    std::vector<BodyId> loose_wheels_; // by wheel
+    std::vector<drive::Fault> faults_; // not yet reported
 };
 
 } // namespace crumple

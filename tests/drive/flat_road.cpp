@@ -42,6 +42,7 @@ FlatRoad::FlatRoad(const CarPlan& plan, float speed_kmh)
       mass(mass_of(plan)),
       vehicle(model),
       state{.velocity_mps = {0, 0, speed_kmh / kmh_per_mps}} {
+    vehicle.fit_once(mass);
     vehicle.restart(state);
 }
 

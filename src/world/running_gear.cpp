@@ -1,0 +1,189 @@
+#include "world/running_gear.hpp"
+
+#include "core/trig.hpp"
+#include "world/world_state.hpp"
+
+#include <crumple/skin.hpp>
+
+namespace crumple {
+namespace {
+
+// A sleeping car touches nothing, so the host cannot tell it that the ground has gone: it tries one wheel this often.
+constexpr std::uint64_t ticks_between_probes = 4;
+constexpr float ground_moved_m = 0.004F;
+constexpr float ground_moving_mps = 0.02F;
+// The solve takes the ground to be immovable, so its push on a light body has to be held down.
+constexpr float strongest_ground_kick_mps = 1.5F;
+constexpr float wheel_density_kg_per_m3 = 280;
+constexpr float thrown_wheel_gap_m = 0.05F;
+constexpr float thrown_wheel_mps = 1.5F;
+constexpr float fastest_thrown_radps = 30;
+// A wheel's axle is its X, and a Cylinder's is its Y.
+const Quat cylinder_to_wheel(0.70710678F, 0, 0, 0.70710678F);
+
+drive::Road find_road(WorldState& world, const Chassis& chassis, const drive::Corner& corner) {
+    if (corner.condition.lost) return {};
+    const std::optional<WheelHit> hit =
+        world.host.cast_wheel(drive::cast_for(corner, chassis.body, chassis.state.pose));
+    if (!hit) return {};
+    const ground::Footing footing = world.ground.footing_at(hit->body, hit->point_m);
+    return {hit, &world.ground.surface(footing.surface), footing.raised_m};
+}
+
+void push_ground(WorldState& world, const WheelHit& hit, Vec3 impulse_ns) {
+    if (hit.ground_inverse_mass == 0) return;
+
+    const float kick_mps = glm::length(impulse_ns) * hit.ground_inverse_mass;
+    if (kick_mps == 0) return;
+    world.host.apply_impulse_at(hit.body, impulse_ns * std::min(1.0F, strongest_ground_kick_mps / kick_mps),
+                                hit.point_m);
+}
+
+} // namespace
+
+RunningGear::RunningGear(const CarModel& model, const BodyState& state)
+    : model_(&model), vehicle_(model), mechanics_(model), loose_wheels_(model.wheels.size()) {
+    vehicle_.restart(state);
+}
+
+void RunningGear::teleported(const BodyState& state) {
+    vehicle_.restart(state);
+}
+
+void RunningGear::remove(WorldState& world) {
+    for (const BodyId wheel : loose_wheels_) {
+        if (wheel) world.host.remove_body(wheel);
+    }
+}
+
+void RunningGear::puncture(int wheel) {
+    if (wheel >= 0 && wheel < std::ssize(model_->wheels)) mechanics_.puncture(vehicle_.corners(), wheel, faults_);
+}
+
+void RunningGear::follow_shape(const Chassis& chassis) {
+    if (chassis.shape_revision == shape_revision_) return;
+    shape_revision_ = chassis.shape_revision;
+    const auto shape = [&](const Pose& undamaged) { return follow_body(*model_, chassis.nodes_m, undamaged); };
+    mechanics_.inspect(shape, chassis.takes_mechanical_damage, vehicle_.corners(), faults_);
+    vehicle_.disturb();
+}
+
+bool RunningGear::can_rest(WorldState& world, const Chassis& chassis) {
+    if (!chassis.asleep || !vehicle_.is_idle()) return false;
+    const std::span<const drive::Corner> corners = vehicle_.corners();
+    const std::uint64_t turn = world.tick + chassis.car.value;
+    if (turn % ticks_between_probes != 0 || corners.empty()) return true;
+    const drive::Corner& corner = corners[turn / ticks_between_probes % corners.size()];
+    const drive::Road& before = corner.road;
+    const drive::Road now = find_road(world, chassis, corner);
+    if (!now.hit || !before.hit) return !now.hit && !before.hit;
+    const float moved_m = (now.hit->fraction - before.hit->fraction) * drive::cast_length_m(corner.setup);
+    return now.surface == before.surface && std::abs(moved_m) < ground_moved_m &&
+           glm::length(now.hit->ground_velocity_mps) < ground_moving_mps;
+}
+
+void RunningGear::roll(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
+    vehicle_.steer(chassis.state, chassis.mass, dt_s);
+    for (drive::Corner& corner : vehicle_.corners()) corner.road = find_road(world, chassis, corner);
+    vehicle_.push(chassis.state, chassis.mass, world.host.gravity_mps2(), mechanics_.engine_power(), dt_s);
+
+    const Mat3 to_world = glm::mat3_cast(chassis.state.pose.rotation);
+    loads.push_back({to_world * vehicle_.air_force_n(), chassis.mass.centre_m});
+    for (int wheel = 0; wheel < std::ssize(model_->wheels); ++wheel) {
+        const drive::Corner& corner = vehicle_.corners()[wheel];
+        if (corner.load_n <= 0) continue;
+        loads.push_back({to_world * corner.force_n, corner.push_point_m, wheel});
+        push_ground(world, *corner.road.hit, -dt_s * loads.back().force_n);
+    }
+    if (chassis.takes_mechanical_damage) mechanics_.feel_strikes(vehicle_.corners(), faults_);
+}
+
+// It starts just clear of the body, which would otherwise fling it.
+void RunningGear::throw_wheel(Host& host, const Chassis& chassis, int wheel) {
+    const Wheel& built = model_->wheels[wheel];
+    const drive::Corner& corner = vehicle_.corners()[wheel];
+    const BodyState& body = chassis.state;
+    const float side = std::copysign(1.0F, built.centre_m.x);
+    Vec3 hub_m = corner.mount_m() + Vec3(0, corner.travel_m, 0);
+    hub_m.x = side * (std::max(model_->bounds_m.size().x / 2, side * hub_m.x + built.width_m / 2) + built.width_m / 2 +
+                      thrown_wheel_gap_m);
+    const Vec3 axle = body.pose.rotation * Vec3(1, 0, 0);
+    const Vec3 arm_m = body.pose.rotation * (hub_m - chassis.mass.centre_m);
+    const BodyState start{body.pose * Pose{hub_m, glm::conjugate(cylinder_to_wheel)},
+                          body.velocity_mps + glm::cross(body.spin_radps, arm_m) + side * thrown_wheel_mps * axle,
+                          axle * std::clamp(corner.spin_radps, -fastest_thrown_radps, fastest_thrown_radps)};
+    const float mass_kg = wheel_density_kg_per_m3 * pi * built.radius_m * built.radius_m * built.width_m;
+    loose_wheels_[wheel] = host.add_loose_body(Cylinder{built.radius_m, built.width_m}, mass_kg, start);
+    vehicle_.reconnect();
+}
+
+void RunningGear::report_faults(WorldState& world, const Chassis& chassis) {
+    for (const drive::Fault& fault : faults_) {
+        if (fault.type == EventType::wheel_lost) throw_wheel(world.host, chassis, fault.index);
+        world.events.push_back(
+            {fault.type, world.time_s, chassis.car, fault.index, chassis.state.pose.to_world(fault.point_m)});
+    }
+    faults_.clear();
+}
+
+void RunningGear::step(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
+    vehicle_.fit_once(chassis.mass);
+    follow_shape(chassis);
+    mechanics_.pass_time(vehicle_.throttle(), dt_s, vehicle_.corners(), faults_);
+    report_faults(world, chassis);
+    // Loads that are there already are the game's own, and are about to wake the car.
+    if (loads.empty() && can_rest(world, chassis)) {
+        vehicle_.rest(mechanics_.engine_power());
+        return;
+    }
+    roll(world, chassis, dt_s, loads);
+    report_faults(world, chassis);
+}
+
+void RunningGear::describe(const WorldState& world, CarView& view) const {
+    view.lamps_broken = mechanics_.lamps_broken();
+    view.wheels.clear();
+    for (std::size_t index = 0; index < model_->wheels.size(); ++index) {
+        const drive::Corner& corner = vehicle_.corners()[index];
+        WheelView& wheel = view.wheels.emplace_back(
+            WheelView{.hub = {corner.mount_m() + Vec3(0, corner.travel_m, 0), corner.hub_rotation},
+                      .spin_rad = corner.spin_rad,
+                      .spin_radps = corner.spin_radps,
+                      .on_ground = corner.load_n > 0,
+                      .load_n = corner.load_n,
+                      .slip_ratio = corner.slip.x,
+                      .slip_angle_rad = trig::atan(corner.slip.y),
+                      .skid = corner.skid,
+                      .punctured = corner.condition.punctured,
+                      .jammed = corner.condition.jammed,
+                      .lost = corner.condition.lost});
+        if (wheel.on_ground) {
+            // The car has moved on since the cast, but the road has kept its height.
+            const WheelHit& hit = *corner.road.hit;
+            const Vec3 under_hub_m = view.pose.to_world(corner.contact_m);
+            wheel.contact_m =
+                under_hub_m + hit.normal * (glm::dot(hit.point_m - under_hub_m, hit.normal) + corner.road.raised_m);
+            wheel.contact_normal = hit.normal;
+            wheel.surface = corner.road.surface->id;
+        }
+        if (wheel.lost && world.host.has_body(loose_wheels_[index])) {
+            const Pose loose = world.host.state(loose_wheels_[index]).pose;
+            wheel.hub = {view.pose.to_local(loose.position_m),
+                         glm::conjugate(view.pose.rotation) * loose.rotation * cylinder_to_wheel};
+            wheel.spin_rad = wheel.spin_radps = 0;
+        }
+    }
+}
+
+Dashboard RunningGear::dashboard() const {
+    Dashboard dashboard = vehicle_.dashboard();
+    mechanics_.describe(dashboard);
+    return dashboard;
+}
+
+void RunningGear::add_to(Hasher& hasher) const {
+    vehicle_.add_to(hasher);
+    mechanics_.add_to(hasher);
+}
+
+} // namespace crumple
