@@ -14,11 +14,6 @@ foreach(shader IN LISTS shaders)
 endforeach()
 file(CONFIGURE OUTPUT ${shader_table} CONTENT "@rows@" @ONLY)
 
-crumple_library(render PUBLIC crumple::model PRIVATE fmt::fmt ${EGL_LIBRARY} ${GLES_LIBRARY})
-foreach(library formats lattice ground)
-    target_link_libraries(crumple_render PRIVATE $<TARGET_NAME_IF_EXISTS:crumple_${library}>)
-endforeach()
+crumple_library(render PUBLIC crumple::model
+    PRIVATE crumple::formats crumple::ground crumple::lattice fmt::fmt ${EGL_LIBRARY} ${GLES_LIBRARY})
 target_include_directories(crumple_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-if(NOT TARGET crumple_lattice) # no car is bent without it
-    target_link_options(crumple_render INTERFACE "LINKER:--defsym=_ZN7crumple8skin_carERKNS_8CarModelESt4spanIKN3glm3vecILi3EfLNS4_9qualifierE0EEELm18446744073709551615EE=0")
-endif()

@@ -71,7 +71,7 @@ void Cars::prepare(const Frame& frame, const Pass& pass) {
 
 void Cars::add_car(const CarView& car, const Pass& pass) {
     const CarModel& model = *car.model;
-    GpuCar& gpu = models_.get(car.model);
+    GpuCar& gpu = models_.get(car.model, [&] { return GpuCar(model); });
     const BentShape* shape = gpu.shape_of(car, frame_);
     const float distance_m = glm::distance(car.pose.to_world(model.bounds_m.centre()), pass.eye_m);
     const int level =

@@ -3,23 +3,42 @@
 
 #include "render/pass.hpp"
 #include "render/shared_cache.hpp"
+#include "render/tessellate.hpp"
 
 namespace crumple::render {
 
 class Props {
 public:
-    void prepare() { shapes_.drop_dead(); }
-    void draw_shadows(const Frame& frame, const Pass& pass);
-    void draw(const Frame& frame, const Pass& pass);
+    // `frame` must live until the last of the calls below.
+    void prepare(const Frame& frame);
+    void draw_shadows(const Pass& pass) const;
+    void draw(const Pass& pass);
 
-private:
-    struct GpuShape {
-        explicit GpuShape(const Shape& shape);
-        GpuMesh mesh;
+    struct Layer {
+        SurfaceId surface = SurfaceId::tarmac;
+        GpuMesh triangles; // indices only
+        GpuTexture cover;
+    };
+
+    struct Triangles {
+        explicit Triangles(const Shape& shape);
+        GroundMesh mesh;
+        GpuMesh gpu;
         Bounds bounds_m;
     };
 
-    SharedCache<Shape, GpuShape> shapes_;
+    struct Item {
+        const PropView* prop = nullptr;
+        const Triangles* triangles = nullptr;
+    };
+    const std::vector<Item>& items() const { return items_; }
+
+private:
+    void draw_terrain(const Item& item, const HeightField& field, const Pass& pass);
+
+    SharedCache<Shape, Triangles> shapes_;
+    SharedCache<std::vector<SurfaceId>, std::vector<Layer>> terrains_;
+    std::vector<Item> items_;
 };
 
 } // namespace crumple::render

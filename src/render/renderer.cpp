@@ -2,7 +2,9 @@
 #include "render/cars.hpp"
 #include "render/lighting.hpp"
 #include "render/lines.hpp"
+#include "render/patches.hpp"
 #include "render/props.hpp"
+#include "render/trails.hpp"
 
 #include <algorithm>
 
@@ -90,10 +92,12 @@ struct Renderer::State {
     std::optional<Target> resolved;
     Cars cars;
     Props props;
+    Patches patches;
+    Trails trails;
     bool software = false;
 
     void upload(const SceneBlock& block) const;
-    void draw_shadows(const Frame& frame, Pass pass, const ShadowView& view);
+    void draw_shadows(Pass pass, const ShadowView& view);
     void draw(const Frame& frame, const Camera& camera, glm::ivec2 size_px, const RenderOptions& options);
 };
 
@@ -102,15 +106,13 @@ void Renderer::State::upload(const SceneBlock& block) const {
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_DYNAMIC_DRAW);
 }
 
-void Renderer::State::draw_shadows(const Frame& frame, Pass pass, const ShadowView& view) {
+void Renderer::State::draw_shadows(Pass pass, const ShadowView& view) {
     pass.to_clip = view.to_clip;
     shadow_map.begin(view.size_px);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.5F, 2);
     cars.draw_shadows(pass);
-    glEnable(GL_CULL_FACE);
-    props.draw_shadows(frame, pass);
-    glDisable(GL_CULL_FACE);
+    props.draw_shadows(pass);
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -131,8 +133,9 @@ void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 
     const ShadowView shadow = fit_shadow_view(camera, aspect, sun, options.quality);
 
     cars.prepare(frame, pass);
-    props.prepare();
-    constexpr float haze_at_far_plane = 4;
+    props.prepare(frame);
+    if (options.tyre_trails) trails.advance(frame);
+    constexpr float haze_at_far_plane = 3;
     SceneBlock block{pass.to_clip,
                      shadow.to_clip,
                      sun,
@@ -142,7 +145,7 @@ void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 
                      haze_at_far_plane / camera.far_m};
     set_occluders(block, cars.occluders(), pass);
     upload(block);
-    draw_shadows(frame, pass, shadow);
+    draw_shadows(pass, shadow);
 
     // Drawing at a higher resolution smooths edges already.
     const bool multisample = options.quality == RenderQuality::high && options.resolution_scale < 2;
@@ -153,9 +156,12 @@ void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 
     bind_texture(Unit::environment, environment);
     bind_texture(Unit::shadow, shadow_map.texture());
     cars.draw_opaque(pass);
-    props.draw(frame, pass);
+    props.draw(pass);
     draw_sky(pass);
+    patches.draw(frame.patches, props, pass);
+    if (options.tyre_trails) trails.draw_marks(pass);
     cars.draw_transparent(pass);
+    if (options.tyre_trails) trails.draw_dust(pass);
     draw_lines(pass, options.lines, 2.0F / Vec2(size_px), options.lines_on_top);
 
     if (multisample) target.copy_to(plain.framebuffer(), drawn_px.x, drawn_px.y);
@@ -194,7 +200,9 @@ Status Renderer::draw(const Frame& frame, const Camera& camera, int width_px, in
     return drawn ? Status() : drawn.error();
 }
 
-void Renderer::clear_trails() {}
+void Renderer::clear_trails() {
+    state_->trails = {};
+}
 
 bool Renderer::software() const {
     return state_->software;

@@ -9,9 +9,10 @@ namespace crumple::render {
 template <class Source, class Made>
 class SharedCache {
 public:
-    Made& get(const std::shared_ptr<const Source>& source) {
+    template <class Make>
+    Made& get(const std::shared_ptr<const Source>& source, Make make) {
         auto found = entries_.find(source.get());
-        if (found == entries_.end()) found = entries_.emplace(source.get(), Entry{source, Made(*source)}).first;
+        if (found == entries_.end()) found = entries_.emplace(source.get(), Entry{source, make()}).first;
         return found->second.made;
     }
 

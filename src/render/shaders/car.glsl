@@ -74,7 +74,7 @@ vec3 repainted(vec3 colour) {
     float shade = (brightest(colour) + black) / (brightest(old_paint) + black);
     vec3 hue = sqrt((colour + black) / (brightest(colour) + black));
     vec3 old_hue = sqrt((old_paint + black) / (brightest(old_paint) + black));
-    float alike = smoothstep(0.3, 0.15, distance(hue, old_hue)) * smoothstep(0.15, 0.35, min(shade, 1.0 / shade));
+    float alike = ramp(0.3, 0.15, distance(hue, old_hue)) * ramp(0.15, 0.35, min(shade, 1.0 / shade));
     return mix(colour, new_paint.rgb * mix(1.0, shade, liveried), new_paint.a * mix(1.0, alike, liveried));
 }
 
@@ -155,7 +155,7 @@ void main() {
     float solid = mix(1.0, colour.a, blended);
     float clear = transmission * (1.0 - metallic);
     float tint = 0.85 * sqrt(dot(colour.rgb, vec3(0.3, 0.5, 0.2)));
-    float gloss_cover = mix(solid, smoothstep(0.0, 0.1, solid), smoothstep(0.3, 0.15, roughness));
+    float gloss_cover = mix(solid, ramp(0.0, 0.1, solid), ramp(0.3, 0.15, roughness));
     float see_through = (1.0 - solid * (1.0 - clear * tint)) * (1.0 - gloss_cover * mirrored.g);
     vec3 light = (matt * solid * (1.0 - 0.95 * clear) + shine * gloss_cover * (1.0 + see_through)) * (1.0 - coat_share) +
                  (coat_shine + glow) * solid;

@@ -38,15 +38,15 @@ Creases creases(vec3 rest_m, float crumpling) {
     vec4 broad = faceted_noise(turn * bowed_m / broad_m);
     vec4 fine = faceted_noise(bowed_m * turn / fine_m);
     float pixel_m = length(fwidth(rest_m));
-    float broad_share = smoothstep(0.02, 0.4, crumpling);
-    float fine_share = smoothstep(0.2, 0.8, crumpling) * smoothstep(0.5 * fine_m, 0.1 * fine_m, pixel_m);
+    float broad_share = ramp(0.02, 0.4, crumpling);
+    float fine_share = ramp(0.2, 0.8, crumpling) * ramp(0.5 * fine_m, 0.1 * fine_m, pixel_m);
 
     // Turning the noise over where it crosses zero draws long crests that wander from facet to facet.
     Creases folds;
     folds.gradient = -0.36 * broad_share * sign(broad.w) * (broad.xyz * turn) + 0.2 * fine_share * (turn * fine.xyz);
-    folds.valley = broad_share * smoothstep(0.12, 0.42, abs(broad.w)) * smoothstep(0.1, 0.7, crumpling);
+    folds.valley = broad_share * ramp(0.12, 0.42, abs(broad.w)) * ramp(0.1, 0.7, crumpling);
     float crest_m = abs(broad.w) * broad_m / max(length(broad.xyz), 0.3);
-    folds.ridge = fine_share * smoothstep(0.0, 0.25, fine.w) * saturate(0.003 / pixel_m) *
-                  smoothstep(0.003 + pixel_m, 0.0, crest_m);
+    folds.ridge = fine_share * ramp(0.0, 0.25, fine.w) * saturate(0.003 / pixel_m) *
+                  ramp(0.003 + pixel_m, 0.0, crest_m);
     return folds;
 }

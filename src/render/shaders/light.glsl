@@ -14,7 +14,7 @@ float sunlit(vec3 position_m, vec3 normal) {
 #else
     float lit = texture(shadow_map, at);
 #endif
-    return mix(lit, 1.0, smoothstep(0.85, 1.0, max(max(abs(clip.x), abs(clip.y)), abs(clip.z))));
+    return mix(lit, 1.0, ramp(0.85, 1.0, max(max(abs(clip.x), abs(clip.y)), abs(clip.z))));
 }
 
 // What a white matt surface gives back of the sky and the land.
@@ -25,7 +25,7 @@ vec3 ambient(vec3 normal) {
 vec3 reflection(vec3 direction, float roughness) {
     vec2 disc = direction.xz * inversesqrt(2.0 * max(1.0 + direction.y, 1e-3));
     vec3 stored = textureLod(environment_map, 0.5 * disc + 0.5, 7.5 * roughness * (1.4 - 0.6 * roughness)).rgb;
-    return mix(2.0 * stored * stored, ambient(direction), smoothstep(0.35, 0.9, roughness));
+    return mix(2.0 * stored * stored, ambient(direction), ramp(0.35, 0.9, roughness));
 }
 
 // Schlick's Fresnel term, which a rough surface never takes all the way to white.
@@ -47,5 +47,5 @@ float highlight(vec3 normal, vec3 to_eye, float roughness) {
 
 vec3 hazed(vec3 light, vec3 position_m) {
     float depth = length(position_m) * haze_per_m;
-    return mix(light, 0.8 * haze_colour, depth / (1.0 + depth));
+    return mix(light, 0.62 * haze_colour, depth / (1.0 + depth));
 }

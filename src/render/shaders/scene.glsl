@@ -16,15 +16,20 @@ layout(std140) uniform Scene {
 
 const float pi = 3.14159265;
 const vec3 sun_light = vec3(1.55, 1.43, 1.25); // what a white surface facing the sun gives back
-const vec3 haze_colour = vec3(0.72, 0.82, 0.95);
+const vec3 haze_colour = vec3(0.74, 0.92, 1.2);
 
 float saturate(float value) { return clamp(value, 0.0, 1.0); }
+// Like smoothstep, which is undefined for a falling edge.
+float ramp(float from, float to, float value) {
+    float share = saturate((value - from) / (to - from));
+    return share * share * (3.0 - 2.0 * share);
+}
 float brightest(vec3 colour) { return max(colour.r, max(colour.g, colour.b)); }
 
 // A filmic curve with a soft shoulder, then the display's gamma.
 vec3 to_display(vec3 light) {
     vec3 exposed = max(light, 0.0);
-    vec3 curved = exposed * (exposed * 1.9 + 0.42) / (exposed * (exposed * 1.85 + 1.0) + 0.5);
+    vec3 curved = exposed * (exposed * 1.1 + 0.45) / (exposed * (exposed * 0.93 + 0.62) + 0.62);
     vec3 root = sqrt(min(curved, 1.0));
     return root * (0.8 + 0.2 * sqrt(sqrt(root))) + 0.16 * root * (1.0 - root);
 }
