@@ -52,6 +52,7 @@ struct BakeReport {
     std::vector<std::string> dropped; // what was left out, each with the reason
     BakeSettings guesses;             // the settings with the guesses filled in; they bake the same car
     std::vector<std::filesystem::path> files_read;
+    bool read_completely = true; // false if the reader had to do without something, such as a texture
 };
 
 struct BakedCar {

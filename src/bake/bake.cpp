@@ -2,11 +2,9 @@
 #include "bake/finish/finish_meshes.hpp"
 #include "bake/panels/find_parts.hpp"
 #include "bake/settings/limits.hpp"
+#include "bake/structure/build_structure.hpp"
 #include "bake/understand/understand.hpp"
 #include "core/failure.hpp"
-#if __has_include("bake/structure/build_structure.hpp")
-#include "bake/structure/build_structure.hpp"
-#endif
 
 #include <crumple/bake.hpp>
 
@@ -26,12 +24,11 @@ BakedCar run_stages(const Model& model, const BakeSettings& settings, const Bake
     begin("making the paint atlas and levels of detail", 0.5F);
     bake::finish_meshes(draft.car);
     begin("building the lattice", 0.9F);
-#if __has_include("bake/structure/build_structure.hpp")
     bake::build_structure(draft.car);
-#endif
 
     report.warnings = model.warnings;
     report.warnings.insert(report.warnings.end(), draft.warnings.begin(), draft.warnings.end());
+    report.read_completely = model.warnings.empty();
     report.files_read = model.files_read;
     return {std::move(draft.car), std::move(report)};
 }

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace crumple {
 namespace {
@@ -16,7 +17,14 @@ namespace fs = std::filesystem;
 bool is_baked(const fs::path& path) {
     std::string extension = path.extension().string();
     std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return extension == ".crumple";
+    if (extension == ".crumple") return true;
+    // `bake -o` takes any name.
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    constexpr std::string_view signature = "CRUMPLE";
+    std::string start(signature.size(), ' ');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == signature;
 }
 
 Result<SharedCarModel> load_file(const fs::path& path) {

@@ -83,6 +83,34 @@ void warn_of_unknown_names(const Model& model, const BakeSettings& settings, std
     }
 }
 
+// A model from a file is sound already, but a program may build its own.
+void check_model(const Model& model) {
+    for (const Material& material : model.materials) {
+        for (const TextureUse& use : {material.base_colour_map, material.emissive_map}) {
+            if (use.texture < std::ssize(model.textures) && use.uv_set >= 0) continue;
+            throw Failure(fmt::format("material \"{}\" names a texture that the model lacks", material.name));
+        }
+    }
+    for (int at = 0; at < std::ssize(model.nodes); ++at) {
+        const ModelNode& node = model.nodes[at];
+        const auto require = [&](bool holds, std::string_view fault) {
+            if (!holds) throw Failure(fmt::format("node \"{}\" {}", node.name, fault));
+        };
+        require(node.parent < at, "comes before its parent");
+        for (const Mesh& mesh : node.meshes) {
+            const std::size_t count = mesh.positions.size();
+            require(mesh.material >= 0 && mesh.material < std::ssize(model.materials),
+                    "names a material that the model lacks");
+            require(std::ranges::all_of(mesh.indices, [&](std::uint32_t index) { return index < count; }),
+                    "has an index out of range");
+            const bool full_uvs =
+                std::ranges::all_of(mesh.uv_sets, [&](const auto& uvs) { return uvs.size() == count; });
+            require(mesh.normals.size() == count && full_uvs && (mesh.colours.empty() || mesh.colours.size() == count),
+                    "lacks a normal, UV or colour for some of its vertices");
+        }
+    }
+}
+
 void add_mesh(Scene& scene, SourceMesh source) {
     const ModelNode& node = scene.model->nodes[source.node];
     source.first_point = static_cast<std::uint32_t>(scene.file_points.size());
@@ -168,6 +196,7 @@ std::vector<FaceIds> distinct_faces(Scene& scene) {
 } // namespace
 
 Scene gather_scene(const Model& model, const BakeSettings& settings, std::vector<std::string>& warnings) {
+    check_model(model);
     warn_of_unknown_names(model, settings, warnings);
     Scene scene{&model};
     const std::vector<Lineage> lineages = trace_lineages(model, settings);

@@ -23,9 +23,9 @@ struct Axle {
     bool steered = false;
 };
 
-// A spot on the scene's surface that stands for some of its area.
+// A face that stands for some of the scene's area.
 struct Sample {
-    Vec3 point{0};
+    std::array<Vec3, 3> corners;
     float weight = 0;
     float piece_size = 0;
 };
@@ -42,7 +42,7 @@ std::vector<Sample> sample_surface(const Scene& scene) {
         for (const std::uint32_t face : piece.faces) {
             if (count++ % stride != 0) continue;
             samples.push_back(
-                {scene.centre(face), weight * glm::length(scene.area_vector(face)), glm::length(piece.bounds.size())});
+                {scene.corners(face), weight * glm::length(scene.area_vector(face)), glm::length(piece.bounds.size())});
         }
     }
     return samples;
@@ -116,39 +116,63 @@ std::optional<Vec3> axle_direction(const std::vector<Disc>& wheels) {
     return best;
 }
 
+// Which stretches of the way from one wheel to another have something over them.
+class Cover {
+public:
+    // From -0.5 at one wheel to 0.5 at the other.
+    void add(float from, float to) {
+        const int last = static_cast<int>((std::min(to, 0.499F) + 0.5F) * stretches);
+        for (int at = static_cast<int>((std::max(from, -0.5F) + 0.5F) * stretches); at <= last; ++at)
+            covered_[at] = true;
+    }
+    float share() const { return static_cast<float>(std::ranges::count(covered_, true)) / stretches; }
+    // A gap shows that the wheels are those of two cars parked together.
+    bool has_gap() const {
+        int starts = 0;
+        for (int at = 0; at < stretches; ++at) starts += covered_[at] && (at == 0 || !covered_[at - 1]) ? 1 : 0;
+        return starts > 1;
+    }
+
+private:
+    static constexpr int stretches = 32;
+    std::array<bool, stretches> covered_{};
+};
+
 // How much surface lies over and under the wheels.
 struct Load {
     float above = 0;
     float below = 0;
-    float covered_share = 0; // of the centre line between the axles
+    Cover along;
+    Cover across;
 };
 
 Load weigh(const std::vector<Sample>& samples, const std::vector<Disc>& wheels, const Stance& stance) {
-    const Placement frame = Placement::facing(stance.up, stance.lengthwise, ground_centre(wheels, stance.up));
+    Placement frame = Placement::facing(stance.up, stance.lengthwise, ground_centre(wheels, stance.up));
     Bounds hubs;
     float radius = 0;
     for (const Disc& wheel : wheels) {
         hubs.add(frame.apply(wheel.centre));
         radius = std::max(radius, wheel.radius);
     }
+    frame.origin = frame.undo({hubs.centre().x, 0, hubs.centre().z});
     const Vec3 size = hubs.size();
-    constexpr int stretches = 3;
-    std::array<bool, stretches> covered{};
+    const Bounds between_wheels{{-0.49F * size.x, 0.5F * radius, -0.49F * size.z},
+                                {0.49F * size.x, infinity, 0.49F * size.z}};
     Load load;
     for (const Sample& sample : samples) {
-        const Vec3 point = frame.apply(sample.point) - Vec3(hubs.centre().x, 0, hubs.centre().z);
+        Bounds face;
+        for (const Vec3 corner : sample.corners) face.add(frame.apply(corner));
+        const Vec3 point = face.centre();
         if (sample.piece_size > 5 * (size.z + size.x) || std::abs(point.x) > size.x ||
             std::abs(point.z) > size.z + size.x || std::abs(point.y) > 3 * size.x) {
             continue;
         }
         if (point.y < -0.3F * radius) load.below += sample.weight;
         if (point.y > 2.3F * radius) load.above += sample.weight;
-        const float stretch = (point.z / size.z + 0.5F) * stretches;
-        if (point.y > 0 && std::abs(point.x) < 0.4F * size.x && stretch >= 0 && stretch < stretches) {
-            covered[static_cast<int>(stretch)] = true;
-        }
+        if (!face.overlaps(between_wheels)) continue;
+        load.along.add(face.low.z / size.z, face.high.z / size.z);
+        load.across.add(face.low.x / size.x, face.high.x / size.x);
     }
-    load.covered_share = static_cast<float>(std::ranges::count(covered, true)) / stretches;
     return load;
 }
 
@@ -229,11 +253,11 @@ std::vector<Disc> choose_road_wheels(const Scene& scene, const std::vector<Disc>
             }
             ++trials;
             const auto [stance, load] = stand(samples, wheels_of(first, second), first.direction);
-            if (load.below > 0.25F * load.above || load.covered_share == 0) continue;
+            if (load.below > 0.25F * load.above || load.along.share() < 0.5F) continue;
             // Anything under the ground, such as the true wheels below a pair of spares, counts heavily against.
             const float sunk_share = load.below / std::max(load.above, first.radius * first.radius);
-            const float score =
-                first.radius * second.radius * std::sqrt(wheelbase) * load.covered_share / (1 + 50 * sunk_share);
+            const float wholeness = load.along.has_gap() || load.across.has_gap() ? 0.2F : 1;
+            const float score = first.radius * second.radius * std::sqrt(wheelbase) * wholeness / (1 + 50 * sunk_share);
             if (score <= best_score) continue;
             best_score = score;
             chosen = {&first, &second};

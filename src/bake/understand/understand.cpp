@@ -120,6 +120,22 @@ void guess_stance(const StandingCar& standing, BakeSettings& settings) {
     }
 }
 
+void require_a_body(const Scene& scene, const Patch& body, const std::vector<Disc>& wheels) {
+    constexpr float least_cover = 0.25F; // of the ground between the wheels, which even a single-seater covers
+    Bounds hubs;
+    for (const Disc& wheel : wheels) hubs.add(wheel.centre);
+    float covered_area = 0;
+    if (!body.faces.empty()) {
+        const DepthView top(scene, body.faces, body.bounds, Side::top);
+        for (const auto& [point, face] : top.hits()) {
+            const bool over = point.y > hubs.low.y && hubs.contains({point.x, hubs.low.y, point.z});
+            if (over) covered_area += top.cell_size() * top.cell_size();
+        }
+    }
+    if (covered_area <= least_cover * hubs.size().x * hubs.size().z)
+        throw Failure("it has wheels, but no body stands on them");
+}
+
 // Front to rear, and left before right, in the settings and in the marks on the faces too.
 void sort_wheels(StandingCar& standing, std::vector<WheelSetting>& settings) {
     std::vector<int> order(settings.size());
@@ -188,10 +204,18 @@ void size_and_centre(StandingCar& standing, BakeSettings& settings, Warnings& wa
             "a scale of {:g} makes the car {:.3g} m long, and it must be from {} to {} m; set `length_m` instead",
             *settings.scale, length * *settings.scale, length_range_m.low, length_range_m.high));
     }
+    const Vec3 size_m = shape.size() * *settings.scale;
+    if (size_m.x > 1.1F * size_m.z || size_m.y > 1.3F * size_m.z ||
+        size_m.z > 9 * std::min(size_m.x, 1.5F * size_m.y)) {
+        throw Failure(
+            fmt::format("this does not look like a car: it would be {:.2f} m long, {:.2f} m wide and {:.2f} m high",
+                        size_m.z, size_m.x, size_m.y));
+    }
     standing.place({standing.placement.rotation, standing.placement.undo({0, 0, shape.z_at(0.5F)}), *settings.scale});
 }
 
-void lay_out_cabin(const Silhouette& shape, const std::vector<Disc>& wheels, BakeSettings& settings, CarModel& car) {
+void lay_out_cabin(const Silhouette& shape, const std::vector<Disc>& wheels, const BakeSettings& settings,
+                   CarModel& car) {
     const CabinExtent cabin = guess_cabin(shape, car.vehicle_class, wheels);
     car.cabin_front_m = settings.cabin_front_m.value_or(cabin.front_m);
     car.cabin_rear_m = settings.cabin_rear_m.value_or(cabin.rear_m);
@@ -202,8 +226,6 @@ void lay_out_cabin(const Silhouette& shape, const std::vector<Disc>& wheels, Bak
                         "within the car, from {:.2f} to {:.2f}",
                         car.cabin_rear_m, car.cabin_front_m, car.bounds_m.low.z, car.bounds_m.high.z));
     }
-    settings.cabin_front_m = car.cabin_front_m;
-    settings.cabin_rear_m = car.cabin_rear_m;
 }
 
 bool has_rear_engine(const Scene& scene, const Silhouette& shape, VehicleClass vehicle_class) {
@@ -264,17 +286,14 @@ Draft understand_car(const Model& model, const BakeSettings& settings, BakeRepor
     mark_wheel_faces(scene, standing.wheels);
 
     const Patch body = standing.body();
-    const auto [rearmost, foremost] =
-        std::ranges::minmax(standing.wheels, {}, [](const Disc& wheel) { return wheel.centre.z; });
-    if (body.faces.empty() || body.bounds.size().z < 0.5F * (foremost.centre.z - rearmost.centre.z) ||
-        body.bounds.high.y < foremost.radius) {
-        throw Failure("it has wheels, but no body stands on them");
-    }
+    require_a_body(scene, body, standing.wheels);
     const Palette palette(scene);
     if (!settings.forward) {
         const float evidence =
             evidence_for_facing(scene, body, palette, standing.wheels, placed(discs, standing.placement));
-        if (evidence < 0) guesses.forward = Vec3(0) - *guesses.forward;
+        // With nothing else to go on, most files face +Z, or -Y where Z is up.
+        const float habit = 0.2F * glm::dot(*guesses.forward, Vec3(0.1F, -1, 1));
+        if (evidence + habit < 0) guesses.forward = Vec3(0) - *guesses.forward;
         if (std::abs(evidence) < convincing_evidence) {
             draft.warnings.emplace_back(
                 "the front is hard to tell from the back; if the car faces backwards in the preview, reverse "
