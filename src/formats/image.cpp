@@ -19,12 +19,6 @@ using Encoded = std::span<const std::uint8_t>;
 
 constexpr int channels = 4;
 
-Image blank_image(std::int64_t width, std::int64_t height) {
-    if (width <= 0 || height <= 0) throw Failure("the image has no pixels");
-    limits::texture_side.check(std::max(width, height));
-    return {static_cast<int>(width), static_cast<int>(height), Bytes(width * height * channels)};
-}
-
 struct PngImage : png_image {
     PngImage() : png_image{} { version = PNG_IMAGE_VERSION; }
     ~PngImage() { png_image_free(this); }
@@ -96,6 +90,12 @@ Image decode_webp(Encoded encoded) {
 }
 
 } // namespace
+
+Image formats::blank_image(std::int64_t width, std::int64_t height) {
+    if (width <= 0 || height <= 0) throw Failure("the image has no pixels");
+    limits::texture_side.check(std::max(width, height));
+    return {static_cast<int>(width), static_cast<int>(height), Bytes(width * height * channels)};
+}
 
 ImageKind formats::image_kind(Encoded encoded) {
     const std::string_view start = as_text(encoded);

@@ -1,5 +1,6 @@
 #include "formats/import.hpp"
 
+#include "formats/raster.hpp"
 #include "formats/text.hpp"
 
 #include <crumple/image.hpp>
@@ -124,6 +125,9 @@ void Import::warn_of_texture(std::string_view name, const std::string& cause) {
 
 int Import::add_texture(std::string_view name, Bytes encoded) {
     try {
+        texture_pixels_.spend(1); // once the budget is gone, nothing more is decoded
+        const std::optional<Image> raster = decode_raster(name, encoded);
+        if (raster) encoded = or_fail(encode_png(*raster));
         const Image image = or_fail(decode_image(encoded));
         texture_pixels_.spend(image.width, image.height);
     } catch (const Failure& failure) {

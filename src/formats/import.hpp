@@ -24,6 +24,8 @@ public:
     std::filesystem::path search(std::string_view reference);
     Bytes read(const std::filesystem::path& path);
     std::string read_text(const std::filesystem::path& path);
+    // Lists a file among those read. Throws Failure if it is only a Git LFS pointer.
+    void note_read(const std::filesystem::path& path, std::string_view content);
 
     // Both give the texture's index, or -1 and a warning.
     int add_texture(std::string_view name, Bytes encoded);
@@ -35,7 +37,6 @@ public:
 
 private:
     bool inside_tree(const std::filesystem::path& resolved) const;
-    void note_read(const std::filesystem::path& path, std::string_view content);
     void list_tree();
 
     std::filesystem::path file_;

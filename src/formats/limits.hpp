@@ -27,8 +27,8 @@ public:
     void spend(std::uint64_t count, std::uint64_t each = 1) {
         // Clamped, so that no product can wrap round.
         const bool over = each != 0 && count > limit_.most / each;
-        limit_.check(over ? limit_.most + 1 : spent_ + count * each);
-        spent_ += count * each;
+        spent_ += over ? limit_.most + 1 : count * each;
+        limit_.check(spent_);
     }
 
 private:
@@ -52,6 +52,9 @@ inline constexpr Limit json_values{10'000'000, "JSON values"};
 inline constexpr Limit texture_side{16'384, "pixels along a side"};
 inline constexpr Limit texture_pixels{1U << 31U, "pixels in all textures"};
 inline constexpr int uv_sets = 8;
+// For the process that parses an OBJ or FBX file.
+inline constexpr std::uint64_t parser_memory_bytes = 6ULL << 30U;
+inline constexpr std::uint64_t parser_time_s = 120;
 
 } // namespace limits
 } // namespace crumple::formats

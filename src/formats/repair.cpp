@@ -150,7 +150,7 @@ void transform_vertices(Mesh& mesh, const Mat4& transform) {
 
 void repair_mesh(Mesh& mesh, float crease_rad, Import& import) {
     if (drop_non_finite_triangles(mesh)) {
-        import.warn("triangles of " + in_quotes(mesh.name) + " whose corners are not finite numbers are left out");
+        import.warn("triangles whose corners are not finite numbers are left out");
     }
     const Indices used = renumber_used(mesh.indices);
     if (used.size() != mesh.positions.size()) gather_vertices(mesh, used);

@@ -1,1 +1,2 @@
-crumple_tests(formats crumple::formats)
+crumple_tests(formats crumple::formats assimp::assimp draco::draco libjpeg-turbo::turbojpeg
+              meshoptimizer::meshoptimizer WebP::webp)

@@ -2,7 +2,7 @@
 
 #include "formats/gltf/primitive.hpp"
 #include "formats/repair.hpp"
-#include "formats/text.hpp"
+#include "formats/turn_axis.hpp"
 
 namespace crumple::formats::gltf {
 namespace {
@@ -223,32 +223,25 @@ private:
                 const int index = node_of_source_[source];
                 if (index < 0 || nodes_[index].animated_axis) continue;
                 const Field samplers = animation["samplers"];
-                const Vec3 turn = widest_turn(samplers.at(channel["sampler"].index_into(samplers)));
-                const Mat3 parent(parent_[source] < 0 ? Mat4(1) : to_world_[parent_[source]]);
-                // A mirror reverses the sense of a turn.
-                nodes_[index].animated_axis = direction_of(glm::sign(glm::determinant(parent)) * (parent * turn));
+                const Field sampler = samplers.at(channel["sampler"].index_into(samplers));
+                const Mat4 parent_to_world = parent_[source] < 0 ? Mat4(1) : to_world_[parent_[source]];
+                nodes_[index].animated_axis = turn_axis(rotation_keys(sampler), parent_to_world);
             }
         } catch (const Failure& failure) {
             data_.import.warn(std::string("an animation is ignored: ") + failure.what());
         }
     }
 
-    // Along the axis, in the parent's space, from the first key to the one that is turned furthest from it; or zero.
-    Vec3 widest_turn(const Field& sampler) {
-        constexpr float least_half_sine = 0.01F;
-        const Table& keys = data_.table(sampler["output"]);
-        data_.import.decoded_bytes.spend(keys.rows());
+    std::vector<Quat> rotation_keys(const Field& sampler) {
+        const Table& table = data_.table(sampler["output"]);
+        data_.import.decoded_bytes.spend(table.rows(), sizeof(Quat));
         // A spline's keys are triples: tangent, value, tangent.
         const bool spline = sampler["interpolation"].text() == "CUBICSPLINE";
-        const std::size_t first = spline ? 1 : 0;
-        Vec3 widest(0);
-        for (std::size_t key = first; key < keys.rows(); key += spline ? 3 : 1) {
-            const Quat turn =
-                rotation_of(keys.row(key, no_rotation)) * glm::conjugate(rotation_of(keys.row(first, no_rotation)));
-            const Vec3 axis = Vec3(turn.x, turn.y, turn.z) * (turn.w < 0 ? -1.0F : 1.0F);
-            if (glm::length(axis) > std::max(glm::length(widest), least_half_sine)) widest = axis;
+        std::vector<Quat> keys;
+        for (std::size_t row = spline ? 1 : 0; row < table.rows(); row += spline ? 3 : 1) {
+            keys.push_back(rotation_of(table.row(row, no_rotation)));
         }
-        return widest;
+        return keys;
     }
 
     Data& data_;
