@@ -1,12 +1,12 @@
 name: crumple
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - gxx_linux-64=14
-  - cmake
+  - cmake>=3.25
   - ninja
   - ccache
-  - pkg-config
   - clang-tools=22
   - clang-22 # the built-in headers that clang-tidy needs
   - jolt-physics=5.5.0
@@ -19,13 +19,11 @@ dependencies:
   - tomlplusplus=3.3
   - cli11=2.7
   - fmt=12
-  - zstd=1.5
   - libpng
-  - libjpeg-turbo
-  - libwebp
+  - libjpeg-turbo=3
+  - libwebp-base
   - sdl3=3.4
   - imgui=1.92.8
   - libgles-devel
   - libegl-devel
   - gtest=1.17
-  - rapidcheck

@@ -1,0 +1,16 @@
+# Each function named test_* in a script here is one test.
+file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script IN LISTS scripts)
+    file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\)")
+    list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
+    foreach(case IN LISTS cases)
+        add_test(NAME Scripts.${case} COMMAND bash ${script} test_${case})
+        set_tests_properties(Scripts.${case} PROPERTIES LABELS scripts SKIP_RETURN_CODE 77)
+    endforeach()
+endforeach()
+
+set(stock_cars sedan hatchback pickup van)
+list(TRANSFORM stock_cars REPLACE ".+" "${PROJECT_BINARY_DIR}/share/crumple/cars/\\0.glb")
+add_test(NAME StockCars.PassTheValidator COMMAND ${PROJECT_SOURCE_DIR}/scripts/validate-gltf ${stock_cars})
+set_tests_properties(StockCars.PassTheValidator PROPERTIES LABELS scripts SKIP_RETURN_CODE 77)
