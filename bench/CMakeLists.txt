@@ -4,6 +4,8 @@ find_package(fmt REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(crumple_bench OBJECT ${sources})
 target_include_directories(crumple_bench PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# Baselines subclass Jolt, which is built without type information.
+target_compile_options(crumple_bench PRIVATE -fno-rtti)
 target_link_libraries(crumple_bench PUBLIC crumple::model PRIVATE fmt::fmt)
 foreach(library formats bake scene world jolt jolt_library lattice drive ground)
     target_link_libraries(crumple_bench PRIVATE $<TARGET_NAME_IF_EXISTS:crumple_${library}>)

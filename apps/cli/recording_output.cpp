@@ -1,0 +1,62 @@
+#include "recording_output.hpp"
+
+#include <crumple/pictures.hpp>
+
+#include <fmt/format.h>
+
+namespace crumple::cli {
+namespace {
+
+std::vector<std::string> figure_lines(const CarRecord& car) {
+    const CrashFigures& figures = car.figures;
+    return {fmt::format("Mass: {:.0f} kg", car.after.model->mass_kg),
+            fmt::format("Delta-V: {:.1f} km/h", figures.delta_v_mps * kmh_per_mps),
+            fmt::format("Dynamic crush: {:.2f} m", figures.dynamic_crush_m),
+            fmt::format("Residual crush: {:.2f} m", car.residual_crush_m),
+            fmt::format("Peak: {:.1f} g", figures.peak_g),
+            fmt::format("Time to stop: {:.0f} ms", figures.time_to_stop_s * 1000),
+            fmt::format("Restitution: {:.2f}", figures.restitution)};
+}
+
+std::string caption_for(double time_s) {
+    return std::abs(time_s) < 1 ? fmt::format("{:.0f} ms", time_s * 1000) : fmt::format("{:.1f} s", time_s);
+}
+
+CrashSheet sheet_of(const Recording& recording) {
+    const CarRecord& car = recording.cars[0];
+    CrashSheet sheet{.title = recording.title, .figures = figure_lines(car)};
+    for (const Frame& frame : recording.frames)
+        sheet.moments.push_back({frame, caption_for(frame.time_s - recording.zero_s)});
+    // A landing is seen from the side, like the motion that led to it.
+    if (car.first_impact && std::abs(car.first_impact->normal.y) < 0.7F)
+        sheet.hit_direction = -car.first_impact->normal;
+    for (const Vec2 sample : car.figures.pulse) sheet.pulse.push_back({sample.x, sample.y});
+    return sheet;
+}
+
+} // namespace
+
+Status deliver(const Recording& recording, const OutputOptions& options) {
+    const std::filesystem::path folder = options.folder;
+    if (Status written = write_recording(recording, folder); !written) return written;
+    std::string files = "report.json, trace.csv, before.glb and after.glb";
+    if (!options.no_images) {
+        if (const Result<Image> sheet = draw_crash_sheet(sheet_of(recording))) {
+            const Result<Bytes> png = encode_png(*sheet);
+            if (Status written = png ? write_file(folder / "crash.png", *png) : png.error(); !written) return written;
+            files += fmt::format("; the pictures are in {}", (folder / "crash.png").string());
+        } else {
+            fmt::print(stderr, "crumple: there are no pictures: {}\n", sheet.error().message);
+        }
+    }
+    if (options.json) {
+        fmt::print("{}", report_json(recording));
+        return {};
+    }
+    fmt::print("{}\n", recording.title);
+    for (const std::string& line : figure_lines(recording.cars[0])) fmt::print("  {}\n", line);
+    fmt::print("{} holds {}\n", folder.string(), files);
+    return {};
+}
+
+} // namespace crumple::cli

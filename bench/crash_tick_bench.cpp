@@ -1,0 +1,111 @@
+#include "benchmark.hpp"
+#include "jolt/physics.hpp"
+
+#include <crumple/crash.hpp>
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/SixDOFConstraint.h>
+#include <fmt/format.h>
+
+namespace crumple::bench {
+namespace {
+
+constexpr int rounds = 12;
+constexpr int ticks = 9; // the first 0.15 s
+constexpr float tick_s = 1.0F / 60;
+constexpr float speed_mps = 56 / kmh_per_mps;
+
+// The usual way to deform a car in a rigid-body engine: a body for each node, and a six-degree-of-freedom spring joint
+// for each link along the three axes. It has no diagonals, no plasticity and no wheels, and steps once a tick.
+class JointedCar {
+public:
+    explicit JointedCar(const LatticeModel& lattice) {
+        constexpr float radius_m = 0.05F;
+        float nose_m = 0;
+        const JPH::ShapeRefC ball = new JPH::SphereShape(radius_m);
+        // Nodes of one car do not collide with each other.
+        const JPH::Ref<JPH::GroupFilterTable> one_car = new JPH::GroupFilterTable(1);
+        std::vector<JPH::Body*> bodies;
+        for (const LatticeNode& node : lattice.nodes) {
+            JPH::BodyCreationSettings settings(ball, jolt::to_jolt(node.position_m), JPH::Quat::sIdentity(),
+                                               JPH::EMotionType::Dynamic, jolt::layers::moving);
+            settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+            settings.mMassPropertiesOverride.mMass = node.mass_kg;
+            settings.mLinearVelocity = {0, 0, speed_mps};
+            settings.mCollisionGroup = JPH::CollisionGroup(one_car, 0, 0);
+            bodies.push_back(physics_.bodies().CreateBody(settings));
+            physics_.bodies().AddBody(bodies.back()->GetID(), JPH::EActivation::Activate);
+            nose_m = std::max(nose_m, node.position_m.z + radius_m);
+        }
+        for (std::size_t index = 0; index < 3 * bodies.size(); ++index) {
+            if (lattice.links[index].stiffness_n_per_m <= 0) continue;
+            const std::size_t node = index % bodies.size();
+            join(*bodies[node], *bodies[node + lattice.link_offset(static_cast<int>(index / bodies.size()))],
+                 lattice.links[index]);
+        }
+        add_fixed_box({0, -2, 0}, {100, 2, 100});
+        add_fixed_box({0, 2, nose_m + 2}, {4, 2, 2});
+        physics_.system().OptimizeBroadPhase();
+    }
+
+    void step() { physics_.step(tick_s); }
+    int joint_count() const { return joint_count_; }
+
+private:
+    void join(JPH::Body& first, JPH::Body& second, const Link& link) {
+        using Axis = JPH::SixDOFConstraintSettings::EAxis;
+        JPH::SixDOFConstraintSettings settings;
+        settings.SetEmbedded();
+        settings.mPosition1 = settings.mPosition2 = 0.5F * (first.GetPosition() + second.GetPosition());
+        for (JPH::MotorSettings& motor : settings.mMotorSettings) {
+            motor.mSpringSettings = {JPH::ESpringMode::StiffnessAndDamping, link.stiffness_n_per_m,
+                                     link.damping_ns_per_m};
+        }
+        auto* joint = static_cast<JPH::SixDOFConstraint*>(settings.Create(first, second));
+        for (int axis = 0; axis < Axis::Num; ++axis)
+            joint->SetMotorState(static_cast<Axis>(axis), JPH::EMotorState::Position);
+        physics_.system().AddConstraint(joint);
+        ++joint_count_;
+    }
+
+    void add_fixed_box(JPH::Vec3 centre_m, JPH::Vec3 half_m) {
+        physics_.bodies().CreateAndAddBody({new JPH::BoxShape(half_m), centre_m, JPH::Quat::sIdentity(),
+                                            JPH::EMotionType::Static, jolt::layers::fixed},
+                                           JPH::EActivation::DontActivate);
+    }
+
+    jolt::Physics physics_{{}};
+    int joint_count_ = 0;
+};
+
+template <class Stepped>
+double per_tick_us(Stepped& stepped) {
+    return time_us([&] {
+               for (int tick = 0; tick < ticks; ++tick) stepped.step();
+           }) /
+           ticks;
+}
+
+Result<Measurement> crash_tick(const Subject& subject) {
+    const Scene scene = crash_scene({CrashTest::wall, speed_mps, subject.sedan});
+    if (const auto trial = Simulation::create(scene); !trial) return trial.error();
+    int joints = 0;
+    Measurement measured = race(
+        rounds, [&] { return per_tick_us(**Simulation::create(scene)); },
+        [&] {
+            JointedCar car(subject.sedan->lattice);
+            joints = car.joint_count();
+            return per_tick_us(car);
+        });
+    measured.baseline = fmt::format("{} Jolt bodies and {} six-DOF spring joints at 60 Hz, into the same wall",
+                                    subject.sedan->lattice.nodes.size(), joints);
+    return measured;
+}
+
+const Registration registration("crash_tick", crash_tick);
+
+} // namespace
+} // namespace crumple::bench

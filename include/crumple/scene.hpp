@@ -1,0 +1,84 @@
+// A level with cars in it, and a Jolt world that runs it. See docs/scenes.md.
+#pragma once
+
+#include <crumple/driving.hpp>
+#include <crumple/jolt.hpp>
+#include <crumple/world.hpp>
+
+namespace crumple {
+
+struct TimedControls {
+    float at_s = 0;
+    Controls controls;
+};
+
+struct SceneCar {
+    CarDef def;
+    std::optional<Handling> handling;  // unset keeps the car's own
+    std::vector<TimedControls> script; // in order of time
+};
+
+struct SceneProp {
+    BodyDef body;
+    std::optional<SurfaceId> surface;
+    std::vector<SurfaceId> cells; // of a height field: a surface for each cell, x fastest
+    Vec3 colour{0.45F};           // linear; for a prop without a surface
+};
+
+struct Scene {
+    std::string name;
+    float duration_s = 5; // a recording ends sooner once everything is at rest
+    std::vector<SceneCar> cars;
+    std::vector<SceneProp> props;
+    std::vector<PatchDef> patches;
+};
+
+// A level square whose top is at y = 0.
+SceneProp flat_ground(SurfaceId surface = SurfaceId::tarmac, float size_m = 2000);
+
+// Files that the scene names are relative to it.
+Result<Scene> read_scene(const std::filesystem::path& toml_file, const std::filesystem::path& stock_folder);
+
+struct SimulationDef {
+    int threads = 1;
+    WorldDef world; // its tasks are set from `threads`
+};
+
+class Simulation {
+public:
+    static Result<std::unique_ptr<Simulation>> create(const Scene& scene, const SimulationDef& def = {});
+
+    // One tick, with the scene's scripts at the controls.
+    void step();
+    // Stops a car's script, so that something else can drive it.
+    void release(CarId car);
+    // Whether every car sleeps, no prop moves and no script has anything left to do.
+    bool is_at_rest() const;
+    Frame frame() const;
+
+    World& world() { return world_; }
+    const World& world() const { return world_; }
+    JoltHost& host() { return *host_; }
+    // In the scene's order.
+    const std::vector<CarId>& cars() const { return cars_; }
+    const std::vector<BodyId>& props() const { return prop_bodies_; }
+
+private:
+    explicit Simulation(const SimulationDef& def);
+    Status add(const SceneProp& prop);
+    Status add(const SceneCar& car);
+
+    struct Script {
+        CarId car;
+        std::vector<TimedControls> remaining; // last first
+    };
+
+    std::unique_ptr<JoltHost> host_;
+    World world_;
+    std::vector<CarId> cars_;
+    std::vector<Script> scripts_;
+    std::vector<BodyId> prop_bodies_;
+    std::vector<PropView> prop_views_;
+};
+
+} // namespace crumple

@@ -1,0 +1,101 @@
+#include <crumple/crash.hpp>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+double rounded(double value) {
+    return std::round(value * 1e4) / 1e4 + 0.0;
+}
+
+Json json_of(Vec3 vector) {
+    return {rounded(vector.x), rounded(vector.y), rounded(vector.z)};
+}
+
+Json json_of(const CarRecord& car) {
+    const Health& health = car.status.health;
+    return {{"name", car.after.model->name},
+            {"mass_kg", rounded(car.after.model->mass_kg)},
+            {"delta_v_kmh", rounded(car.figures.delta_v_mps * kmh_per_mps)},
+            {"dynamic_crush_m", rounded(car.figures.dynamic_crush_m)},
+            {"residual_crush_m", rounded(car.residual_crush_m)},
+            {"deepest_crush_m", rounded(car.deepest_crush_m)},
+            {"peak_g", rounded(car.figures.peak_g)},
+            {"time_to_stop_ms", rounded(car.figures.time_to_stop_s * 1000)},
+            {"restitution", rounded(car.figures.restitution)},
+            {"inverted_cells", car.status.inverted_cells},
+            {"at_rest", car.status.asleep},
+            {"health",
+             {{"overall", rounded(health.overall)},
+              {"front", rounded(health.sides[0])},
+              {"rear", rounded(health.sides[1])},
+              {"left", rounded(health.sides[2])},
+              {"right", rounded(health.sides[3])},
+              {"roof", rounded(health.sides[4])}}}};
+}
+
+Json json_of(const Event& event, const Recording& recording) {
+    const auto index_of = [&](CarId car) {
+        return std::ranges::find(recording.cars, car, [](const CarRecord& record) { return record.before.id; }) -
+               recording.cars.begin();
+    };
+    Json json = {{"t_s", rounded(event.time_s - recording.zero_s)},
+                 {"type", name_of(event.type)},
+                 {"car", index_of(event.car)},
+                 {"point_m", json_of(event.point_m)}};
+    if (event.index >= 0) json[event.type == EventType::lamp_broken ? "lamp" : "wheel"] = event.index;
+    if (event.type != EventType::impact) return json;
+    json["closing_speed_kmh"] = rounded(event.closing_speed_mps * kmh_per_mps);
+    json["energy_j"] = std::round(event.energy_j);
+    if (event.other_car) {
+        json["other_car"] = index_of(event.other_car);
+        json["striker"] = index_of(event.striker);
+    }
+    return json;
+}
+
+std::string trace_csv(const Recording& recording) {
+    std::string csv = "t_s,car,x,y,z,vx,vy,vz\n";
+    for (std::size_t car = 0; car < recording.cars.size(); ++car) {
+        for (const auto& [time_s, position_m, velocity_mps] : recording.cars[car].trace) {
+            if (time_s < recording.zero_s - lattice_step_s / 4) continue;
+            fmt::format_to(std::back_inserter(csv), "{:.7f},{},{:.5f},{:.5f},{:.5f},{:.5f},{:.5f},{:.5f}\n",
+                           std::max(time_s - recording.zero_s, 0.0), car, position_m.x, position_m.y, position_m.z,
+                           velocity_mps.x, velocity_mps.y, velocity_mps.z);
+        }
+    }
+    return csv;
+}
+
+} // namespace
+
+std::string report_json(const Recording& recording) {
+    Json report = {{"test", recording.test},
+                   {"speed_kmh", std::round(recording.speed_kmh * 1000.0) / 1000},
+                   {"state_hash", fmt::format("{:016x}", recording.state_hash)},
+                   {"cars", Json::array()},
+                   {"events", Json::array()}};
+    for (const CarRecord& car : recording.cars) report["cars"].push_back(json_of(car));
+    for (const Event& event : recording.events) report["events"].push_back(json_of(event, recording));
+    return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Status write_recording(const Recording& recording, const std::filesystem::path& folder) {
+    // Everything that can fail for another reason than the disk comes before the first write.
+    const Result<Bytes> before = encode_glb(car_as_model(recording.cars[0].before));
+    if (!before) return before.error();
+    const Result<Bytes> after = encode_glb(car_as_model(recording.cars[0].after));
+    if (!after) return after.error();
+    if (Status written = write_file(folder / "before.glb", *before); !written) return written;
+    if (Status written = write_file(folder / "after.glb", *after); !written) return written;
+    if (Status written = write_file(folder / "trace.csv", trace_csv(recording)); !written) return written;
+    return write_file(folder / "report.json", report_json(recording));
+}
+
+} // namespace crumple

@@ -1,0 +1,144 @@
+#include "core/failure.hpp"
+#include "scene/scene_props.hpp"
+
+#include <crumple/bake.hpp>
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+using formats::TomlTable;
+namespace fs = std::filesystem;
+
+constexpr float longest_s = 3600;
+constexpr int most_cars = 2000;
+constexpr int most_props = 10000;
+constexpr int most_patches = 100000;
+
+class SceneReader {
+public:
+    SceneReader(const fs::path& file, fs::path stock_folder)
+        : root_(TomlTable::read(file)), folder_(file.parent_path()), stock_folder_(std::move(stock_folder)) {
+        scene_.name = root_.text("name").value_or(file.stem().string());
+    }
+
+    Scene read() {
+        scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
+        read_ground();
+        for (const TomlTable& table : root_.tables("prop")) {
+            repeat(table, scene::read_prop(table, folder_), scene_.props, most_props,
+                   [](SceneProp& prop) -> Pose& { return prop.body.state.pose; });
+        }
+        for (const TomlTable& table : root_.tables("patch")) {
+            repeat(table, read_patch(table), scene_.patches, most_patches,
+                   [](PatchDef& patch) -> Pose& { return patch.pose; });
+        }
+        for (const TomlTable& table : root_.tables("car")) {
+            repeat(table, read_car(table), scene_.cars, most_cars,
+                   [](SceneCar& car) -> Pose& { return car.def.state.pose; });
+        }
+        root_.refuse_unknown_keys();
+        return std::move(scene_);
+    }
+
+private:
+    // Adds `count` copies, each `step_m` on from the last.
+    template <class Item, class PoseOf>
+    static void repeat(const TomlTable& table, Item item, std::vector<Item>& items, int limit, const PoseOf& pose_of) {
+        const int count = table.integer("count", 1, limit).value_or(1);
+        if (count > 1) table.require("step_m");
+        const Vec3 step_m = table.vector("step_m", -scene::farthest_m, scene::farthest_m).value_or(Vec3(0));
+        if (std::ssize(items) + count > limit)
+            table.refuse("count", "takes the scene past its limit of " + std::to_string(limit));
+        for (int copy = 0; copy < count; ++copy) {
+            items.push_back(item);
+            pose_of(item).position_m += step_m;
+        }
+    }
+
+    void read_ground() {
+        SurfaceId surface = SurfaceId::tarmac;
+        float size_m = 2000;
+        if (const auto ground = root_.table("ground")) {
+            surface = scene::read_surface(*ground).value_or(surface);
+            size_m = ground->number("size_m", 0, scene::farthest_m).value_or(size_m);
+        }
+        if (size_m > 0) scene_.props.push_back(flat_ground(surface, size_m));
+    }
+
+    static PatchDef read_patch(const TomlTable& table) {
+        table.require("surface");
+        PatchDef patch{*scene::read_surface(table), scene::read_pose(table)};
+        patch.size_m = table.vector("size_m", 0.001F, scene::farthest_m).value_or(patch.size_m);
+        patch.visible = table.flag("visible").value_or(patch.visible);
+        patch.outline_seed = table.integer("seed", 0, std::numeric_limits<int>::max()).value_or(0);
+        patch.priority = table.integer("priority", -1000, 1000).value_or(0);
+        return patch;
+    }
+
+    // A stock name has neither a folder nor an extension.
+    SharedCarModel model_of(const TomlTable& table) {
+        const std::string name = table.text("model").value_or("sedan");
+        const auto mass_kg = table.number("mass_kg", 50, 1e5F);
+        SharedCarModel& loaded = models_[{name, 0}];
+        if (!loaded) {
+            const bool is_file = name.find_first_of("./\\") != std::string::npos;
+            const auto model = load_car(is_file ? scene::path_beside(folder_, name).string() : name, stock_folder_);
+            if (!model) table.refuse("model", "cannot be used: " + model.error().message);
+            loaded = *model;
+        }
+        if (!mass_kg) return loaded;
+        SharedCarModel& weighted = models_[{name, *mass_kg}];
+        if (!weighted) weighted = std::make_shared<const CarModel>(with_mass(*loaded, *mass_kg));
+        return weighted;
+    }
+
+    std::optional<Handling> read_handling(const TomlTable& table, const CarModel& model) const {
+        const auto name = table.text("handling");
+        if (!name) return std::nullopt;
+        if (name->find('.') == std::string::npos) {
+            return handling_for(model,
+                                static_cast<HandlingPreset>(*table.choice("handling", {"street", "arcade", "drift"})));
+        }
+        const Result<Handling> handling = load_handling(scene::path_beside(folder_, *name), model);
+        if (!handling) table.refuse("handling", "cannot be used: " + handling.error().message);
+        return *handling;
+    }
+
+    static TimedControls read_input(const TomlTable& table) {
+        TimedControls input{table.number("at_s", 0, longest_s).value_or(0)};
+        input.controls.throttle = table.number("throttle", 0, 1).value_or(0);
+        input.controls.brake = table.number("brake", 0, 1).value_or(0);
+        input.controls.steer = table.number("steer", -1, 1).value_or(0);
+        input.controls.handbrake = table.number("handbrake", 0, 1).value_or(0);
+        input.controls.gear = table.integer("gear", -1, 1).value_or(1);
+        return input;
+    }
+
+    SceneCar read_car(const TomlTable& table) {
+        SceneCar car{{model_of(table), scene::read_body_state(table), scene::read_colour(table)}};
+        DamageSettings& damage = car.def.damage;
+        damage.toughness = table.number("toughness", least_toughness, greatest_toughness).value_or(damage.toughness);
+        damage.mode = static_cast<DamageMode>(table.choice("damage", {"full", "cosmetic", "invulnerable"}).value_or(0));
+        damage.crush_cap_m = table.number("crush_cap_m", 0, 100).value_or(damage.crush_cap_m);
+        car.handling = read_handling(table, *car.def.model);
+        for (const TomlTable& input : table.tables("input")) car.script.push_back(read_input(input));
+        std::ranges::stable_sort(car.script, {}, &TimedControls::at_s);
+        return car;
+    }
+
+    TomlTable root_;
+    fs::path folder_;
+    fs::path stock_folder_;
+    Scene scene_;
+    std::map<std::pair<std::string, float>, SharedCarModel> models_; // by name and mass; 0 is the model's own
+};
+
+} // namespace
+
+Result<Scene> read_scene(const fs::path& toml_file, const fs::path& stock_folder) {
+    return catch_failure("", [&] { return SceneReader(toml_file, stock_folder).read(); });
+}
+
+} // namespace crumple

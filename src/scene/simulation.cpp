@@ -1,0 +1,101 @@
+#include <crumple/scene.hpp>
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+WorldDef with_tasks(WorldDef def, TaskRunner* tasks) {
+    def.tasks = tasks;
+    return def;
+}
+
+Error numbered(const char* kind, std::size_t index, const Error& error) {
+    return {std::string(kind) + " " + std::to_string(index + 1) + ": " + error.message};
+}
+
+} // namespace
+
+SceneProp flat_ground(SurfaceId surface, float size_m) {
+    constexpr float thickness_m = 4;
+    return {{Box{{size_m, thickness_m, size_m}}, {{{0, -thickness_m / 2, 0}}}}, surface};
+}
+
+Simulation::Simulation(const SimulationDef& def)
+    : host_(JoltHost::create({.threads = def.threads})),
+      world_(*host_, with_tasks(def.world, def.threads > 1 ? host_.get() : nullptr)) {}
+
+Result<std::unique_ptr<Simulation>> Simulation::create(const Scene& scene, const SimulationDef& def) {
+    std::unique_ptr<Simulation> simulation(new Simulation(def));
+    for (std::size_t index = 0; index < scene.props.size(); ++index) {
+        if (const Status added = simulation->add(scene.props[index]); !added)
+            return numbered("prop", index, added.error());
+    }
+    for (std::size_t index = 0; index < scene.patches.size(); ++index) {
+        const Result<PatchId> added = add_patch(simulation->world_, scene.patches[index]);
+        if (!added) return numbered("patch", index, added.error());
+    }
+    for (std::size_t index = 0; index < scene.cars.size(); ++index) {
+        if (const Status added = simulation->add(scene.cars[index]); !added)
+            return numbered("car", index, added.error());
+    }
+    return simulation;
+}
+
+Status Simulation::add(const SceneProp& prop) {
+    const Result<BodyId> body = host_->add_body(prop.body);
+    if (!body) return body.error();
+    prop_bodies_.push_back(*body);
+    PropView& view = prop_views_.emplace_back(PropView{std::make_shared<const Shape>(prop.body.shape),
+                                                       prop.body.state.pose, prop.surface, nullptr, prop.colour});
+    if (prop.surface) {
+        if (Status painted = paint_body(world_, *body, *prop.surface); !painted) return painted;
+    }
+    const auto* field = std::get_if<HeightField>(&prop.body.shape);
+    if (field == nullptr || prop.cells.empty()) return {};
+    view.cells = std::make_shared<const std::vector<SurfaceId>>(prop.cells);
+    return paint_terrain(world_, *body, {field->samples - 1, field->cell_m, prop.cells});
+}
+
+Status Simulation::add(const SceneCar& car) {
+    const Result<CarId> id = world_.add_car(car.def);
+    if (!id) return id.error();
+    cars_.push_back(*id);
+    if (!car.script.empty()) scripts_.push_back({*id, {car.script.rbegin(), car.script.rend()}});
+    return car.handling ? set_handling(world_, *id, *car.handling) : Status();
+}
+
+void Simulation::step() {
+    const double now_s = world_.time_s() + 0.5 * world_.tick_s();
+    for (Script& script : scripts_) {
+        for (; !script.remaining.empty() && script.remaining.back().at_s <= now_s; script.remaining.pop_back()) {
+            set_controls(world_, script.car, script.remaining.back().controls);
+        }
+    }
+    std::erase_if(scripts_, [](const Script& script) { return script.remaining.empty(); });
+    world_.step();
+}
+
+void Simulation::release(CarId car) {
+    std::erase_if(scripts_, [&](const Script& script) { return script.car == car; });
+}
+
+bool Simulation::is_at_rest() const {
+    const auto is_still = [&](BodyId prop) {
+        const BodyState state = host_->state(prop);
+        return state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0);
+    };
+    return scripts_.empty() && std::ranges::all_of(prop_bodies_, is_still) &&
+           std::ranges::all_of(world_.cars(), [&](CarId car) { return world_.status(car)->asleep; });
+}
+
+Frame Simulation::frame() const {
+    Frame frame{world_.time_s(), {}, prop_views_, world_.patches()};
+    for (const CarId car : world_.cars()) frame.cars.push_back(*world_.view(car));
+    for (std::size_t index = 0; index < prop_bodies_.size(); ++index) {
+        frame.props[index].pose = host_->state(prop_bodies_[index]).pose;
+    }
+    return frame;
+}
+
+} // namespace crumple
