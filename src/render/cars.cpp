@@ -13,7 +13,7 @@ bool is_transparent(const Material& material) {
 
 // The finest level whose triangles are not, on average, much smaller than a pixel.
 int detail_level(const CarModel& model, float size_px, RenderQuality quality) {
-    const float triangles_per_px2 = quality == RenderQuality::low ? 0.04F : quality == RenderQuality::medium ? 0.3F : 1;
+    const float triangles_per_px2 = quality == RenderQuality::low ? 0.12F : quality == RenderQuality::medium ? 0.3F : 1;
     const float budget = triangles_per_px2 * size_px * size_px;
     for (int level = 0;; ++level) {
         std::size_t indices = 0;
@@ -101,9 +101,9 @@ void Cars::draw_shadows(const Pass& pass) const {
     Program& program = pass.programs.use("depth.glsl");
     for (const Item& item : opaque_) {
         if (!pass.sees(item.pose, item.bounds_m)) continue;
-        if (pass.quality == RenderQuality::low && drawing_rank(*item.mesh) == 2) continue;
         program.set("to_sun_clip", pass.to_clip * pass.placement(item.pose));
-        item.draw_triangles();
+        const int coarsest = item.rest->gpu.triangle_lists() - 1;
+        item.draw_triangles(pass.quality == RenderQuality::low ? coarsest : item.detail_level);
     }
 }
 
@@ -143,7 +143,6 @@ void Cars::use_material(const Item& item, const Pass& pass) const {
     program.set("blended", material.alpha_mode == AlphaMode::blend ? 1.0F : 0.0F);
     program.set("transmission", material.transmission);
     program.set("unlit", material.unlit ? 1.0F : 0.0F);
-    program.set("bare_back", material.double_sided || is_transparent(material) ? 0.0F : 1.0F);
     program.set("openness", openness(mesh));
     program.set("old_paint", model.paint_colour);
     program.set("new_paint", Vec4(item.car->paint_colour.value_or(Vec3(0)), repainted ? 1 : 0));
@@ -152,24 +151,38 @@ void Cars::use_material(const Item& item, const Pass& pass) const {
 }
 
 void Cars::draw_opaque(const Pass& pass) const {
+    glEnable(GL_CULL_FACE);
     for (const Item& item : opaque_) {
         if (!pass.sees(item.pose, item.bounds_m)) continue;
         use_material(item, pass);
-        // The backs of panels are drawn, dark, so that a car is never see-through. They lie a little deeper, so that
-        // they do not fight with a face that the artist put back to back with them.
-        glEnable(GL_CULL_FACE);
-        item.draw_triangles();
-        const bool from_inside = item.bounds_m.contains(item.pose.to_local(pass.eye_m));
-        if (item.material->double_sided || (item.mesh->role != MeshRole::wheel && !from_inside)) {
-            glCullFace(GL_FRONT);
-            glEnable(GL_POLYGON_OFFSET_FILL);
-            glPolygonOffset(1, 4);
-            item.draw_triangles();
-            glDisable(GL_POLYGON_OFFSET_FILL);
-            glCullFace(GL_BACK);
-        }
+        item.draw_triangles(item.detail_level);
     }
+
+    // Backs lie a little deeper, so that they do not fight with a face that the artist put against them.
+    glCullFace(GL_FRONT);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1, 4);
+    for (const Item& item : opaque_) {
+        if (!pass.sees(item.pose, item.bounds_m)) continue;
+        if (item.material->double_sided) {
+            use_material(item, pass);
+        } else if (shows_dark_back(item, pass)) {
+            pass.programs.use("car_back.glsl").set("placement", pass.placement(item.pose));
+        } else {
+            continue;
+        }
+        item.draw_triangles(item.detail_level);
+    }
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glCullFace(GL_BACK);
     glDisable(GL_CULL_FACE);
+}
+
+// So that a car is never see-through, unless the camera is inside it.
+bool Cars::shows_dark_back(const Item& item, const Pass& pass) {
+    if (item.mesh->role == MeshRole::wheel || item.material->alpha_mode == AlphaMode::mask) return false;
+    if (pass.quality == RenderQuality::low && !item.bent) return false;
+    return !item.bounds_m.contains(item.pose.to_local(pass.eye_m));
 }
 
 void Cars::draw_transparent(const Pass& pass) const {
@@ -180,7 +193,7 @@ void Cars::draw_transparent(const Pass& pass) const {
         for (const Item& item : transparent_) {
             if (!pass.sees(item.pose, item.bounds_m) || (culled == GL_FRONT && !item.material->double_sided)) continue;
             use_material(item, pass);
-            item.draw_triangles();
+            item.draw_triangles(item.detail_level);
         }
     }
     glDisable(GL_CULL_FACE);

@@ -39,10 +39,11 @@ private:
         int detail_level = 0;
         float distance_m = 0;
 
-        void draw_triangles() const { rest->gpu.draw(detail_level, bent ? &bent->gpu : nullptr); }
+        void draw_triangles(int level) const { rest->gpu.draw(level, bent ? &bent->gpu : nullptr); }
     };
 
     void add_car(const CarView& car, const Pass& pass);
+    static bool shows_dark_back(const Item& item, const Pass& pass);
     void use_material(const Item& item, const Pass& pass) const;
 
     SharedCache<CarModel, GpuCar> models_;

@@ -8,10 +8,10 @@ namespace crumple::render {
 namespace {
 
 constexpr std::size_t most_marks = 6000;
-constexpr std::size_t most_puffs = 900;
+constexpr std::size_t most_puffs = 1200;
 constexpr float shortest_mark_m = 0.2F;
 constexpr float longest_step_s = 0.5F; // of a slow frame; after any longer, the path of a wheel is not known
-constexpr float puffs_per_s = 45;
+constexpr float puffs_per_s = 55;
 constexpr std::array<int, 6> quad_corners = {0, 1, 2, 0, 2, 3};
 
 // How a class of surface takes a tyre.
@@ -75,7 +75,7 @@ void Trails::raise_dust(Track& track, const CarView& car, const WheelView& wheel
         Puff puff{.position_m = glm::mix(wheel.contact_m, track.contact_m, earlier) + 0.1F * scatter,
                   .colour = builtin_surface(wheel.surface).dust_colour * random_.between(0.85F, 1.1F),
                   .ground_m = wheel.contact_m.y,
-                  .opacity = 0.4F * std::sqrt(strength),
+                  .opacity = 0.55F * std::sqrt(strength),
                   .life_s = response.puff_life_s * random_.between(0.6F, 1),
                   .seed = random_.between(0, 100),
                   .solid = random_.unit() < response.solid_share};
@@ -153,7 +153,7 @@ void Trails::draw_marks(const Pass& pass) const {
 
 void Trails::draw_dust(const Pass& pass) const {
     if (puffs_.empty()) return;
-    constexpr float solid_radius_m = 0.028F;
+    constexpr float solid_radius_m = 0.02F;
     constexpr float solid_opacity = 4; // gives a hard edge
     std::vector<const Puff*> far_to_near;
     for (const Puff& puff : puffs_) {
@@ -185,7 +185,8 @@ void Trails::draw_dust(const Pass& pass) const {
             const Vec3 offset_m = (right * side.x + up * side.y) * radius_m;
             positions_m.push_back(centre_m + offset_m);
             shapes.emplace_back(side, puff->seed, (puff->position_m.y + offset_m.y - puff->ground_m) / radius_m);
-            colours.emplace_back(puff->colour * (puff->solid ? 0.6F : 1), opacity);
+            // Fine dust is paler than the ground that it came from.
+            colours.emplace_back(puff->solid ? 0.55F * puff->colour : glm::pow(puff->colour, Vec3(0.8F)), opacity);
         }
     }
     GpuMesh mesh;

@@ -148,7 +148,10 @@ void draw_joints(Canvas& canvas, Rect box, const Camera& camera, const CarModel&
     constexpr float axis_half_m = 0.16F;
     for (std::size_t part = 0; part < car.parts.size(); ++part) {
         // The joints of the far side would seem to lie on the near one.
-        if (offsets_m[part].x * camera.position_m.x < -0.2F * std::abs(camera.position_m.x)) continue;
+        constexpr float hidden_m = -0.2F;
+        const Vec3 side = glm::sign(camera.position_m - camera.target_m);
+        if (offsets_m[part].x * side.x < hidden_m) continue;
+        if (car.parts[part].kind == PartKind::bumper && offsets_m[part].z * side.z < hidden_m) continue;
         for (const Joint& joint : car.parts[part].joints) {
             const Vec3 position_m = joint.position_m + offsets_m[part];
             const Vec3 colour = colour_of(joint_keys, joint.kind);

@@ -25,6 +25,7 @@ void Studio::shoot(Rect box, const Frame& frame, const Camera& camera, RenderOpt
     const Vec3 back = glm::normalize(camera.position_m - camera.target_m) - 0.1F * camera.up;
     options.sun_direction = -looking_from(std::atan2(back.x, back.z) + sun_aside_rad,
                                           back.y < -0.5F ? -sun_elevation_rad : sun_elevation_rad);
+    options.resolution_scale = 2; // smooths reflections too, and in software costs no more than multisampling
     options.tyre_trails = false;
     canvas.paste(or_fail(renderer_.render(frame, camera, box.width, box.height, options)), box.x, box.y);
 }

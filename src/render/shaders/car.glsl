@@ -59,7 +59,6 @@ uniform float alpha_cutoff;
 uniform float blended;
 uniform float transmission;
 uniform float unlit;
-uniform float bare_back; // 1 where the back of the mesh is the dark inside of a panel
 uniform float openness;
 uniform vec3 old_paint;
 uniform vec4 new_paint; // alpha is 1 where it applies
@@ -160,7 +159,6 @@ void main() {
     vec3 light = (matt * solid * (1.0 - 0.95 * clear) + shine * gloss_cover * (1.0 + see_through)) * (1.0 - coat_share) +
                  (coat_shine + glow) * solid;
     light = mix(light, colour.rgb * solid, unlit);
-    if (!gl_FrontFacing) light = mix(light, 0.025 * (sun + ambient(normal)), bare_back);
 
     float alpha = 1.0 - see_through;
     pixel = vec4(to_display(hazed(light / max(alpha, 0.01), position_m)) * alpha, alpha);

@@ -9,7 +9,7 @@ layout(location = 2) in vec4 albedo;
 
 void main() {
     puff = corner;
-    colour = vec4(to_display(albedo.rgb * (vec3(0.4, 0.45, 0.55) + sun_light * (0.45 + 0.2 * corner.y))), albedo.a);
+    colour = vec4(to_display(albedo.rgb * (vec3(0.46, 0.53, 0.66) + sun_light * (0.7 + 0.25 * corner.y))), albedo.a);
     gl_Position = to_clip * vec4(position_m, 1.0);
 }
 #else

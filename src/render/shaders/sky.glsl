@@ -42,6 +42,7 @@ void main() {
     vec3 land = mix(vec3(0.05, 0.06, 0.05), vec3(0.36, 0.35, 0.33), ramp(0.02, -0.3, direction.y));
     float trees = 2.0 * skyline(direction) + 0.03 * value_noise(direction.xz * 22.0);
     vec3 light = mix(land, 1.25 * sky(direction), ramp(-0.006, 0.006, direction.y - trees));
+    light = mix(light, vec3(light.g), 0.4); // or else the blue would turn red paint purple
     pixel = vec4(sqrt(light / 2.0), 1.0);
 #else
     vec3 direction = normalize(ray);
