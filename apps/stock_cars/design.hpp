@@ -125,6 +125,7 @@ struct Flank {
     Vec3 mirror_size_m;
     Vec2 fuel_flap;
     bool side_steps = false;
+    bool bright_window_trim = false;
 };
 
 struct Intake {
@@ -182,8 +183,8 @@ struct Spoiler {
 struct Design {
     std::string name; // also its vehicle class
     int mass_kg;
-    Vec3 paint_colour;         // linear
-    float mesh_edge_m = 0.07F; // larger bodies need longer edges to stay within the budget
+    Vec3 paint_colour;          // linear
+    float mesh_edge_m = 0.062F; // larger bodies need longer edges to stay within the budget
     HullShape hull;
     CabinShape greenhouse;
     Wheels wheels;
@@ -193,6 +194,7 @@ struct Design {
     Openings openings;
     Cabin cabin;
     std::optional<Spoiler> spoiler;
+    bool ribbed_roof = false;
 };
 
 Design sedan();

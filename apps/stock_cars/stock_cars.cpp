@@ -18,6 +18,7 @@ Model build_car(const Design& design) {
     add_wheels(car, surface);
     add_interior(car, surface);
     add_frame(car, surface);
+    add_underbody(car, surface);
     add_engine_bay(car, surface);
 
     Model model = car.model();

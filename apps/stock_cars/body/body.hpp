@@ -12,7 +12,8 @@ enum class Build : std::uint8_t {
     hemmed, // with a gap round it, a rim and an inner face
     pane,   // one sheet, nearly flush
     recess, // one sheet, sunk to the depth of its neighbours' rims
-    floor,  // one coarse sheet
+    lamp,   // a lens, over a housing where the inner face would be
+    floor,  // like a recess, but coarse
     hole,
 };
 

@@ -6,6 +6,7 @@
 namespace crumple::stock {
 namespace {
 
+constexpr float longest_edge_m = 0.135F;
 constexpr int shell = 0;
 constexpr float surround_m = 0.022F;    // the black border of a window
 constexpr float window_sill_m = 0.012F; // above the deck
@@ -30,6 +31,7 @@ public:
         cut_bonnet_and_fenders();
         cut_side_windows();
         add_cladding();
+        body_.sheet.split_edges_longer_than(longest_edge_m);
     }
 
 private:
@@ -104,10 +106,26 @@ private:
             const float offset_m = across * Surface::waist_radius_m;
             sheet.add_edge_loop([&](Vec3 p) { return faces(p).hull - faces(p).cabin + offset_m; }, near_deck);
         }
-        for (const float across : {-1.25F, -0.45F, 0.45F}) {
+        for (const float across : {-1.55F, -0.75F, 0.0F, 0.8F}) {
             const float offset_m = across * design_.hull.shoulder_radius_m;
             sheet.add_edge_loop([&](Vec3 p) { return faces(p).wall - faces(p).deck + offset_m; },
                                 [&](Vec3 p) { return faces(p).hull < 0.012F && near_deck(p); });
+        }
+        const float corner_m = design_.hull.tail.corner_radius_m;
+        const bool square_tail = corner_m < 2 * design_.mesh_edge_m;
+        for (const float across : {-0.6F, 0.0F, 0.6F}) {
+            sheet.add_edge_loop(
+                [&](Vec3 p) { return faces(p).side - faces(p).end + across * corner_m; },
+                [&](Vec3 p) { return square_tail && p.z < 0 && faces(p).floor < -0.02F && faces(p).rail() < 0; });
+        }
+        const auto at_back = [&](Vec3 p) { return faces(p).deck > 0 && faces(p).cabin_back > -0.15F; };
+        for (const float line : {-1.3F, 1.3F}) sheet.add_edge_loop([&](Vec3 p) { return past_rail(p, line); }, at_back);
+        const Slab& back = design_.greenhouse.back;
+        const bool upright_back = back.from.y - back.to.y > back.from.x - back.to.x;
+        for (const float across : {-1.3F, -0.45F, 0.45F, 1.3F}) {
+            const float offset_m = across * design_.greenhouse.back_radius_m;
+            sheet.add_edge_loop([&](Vec3 p) { return faces(p).cabin_front - faces(p).cabin_back + offset_m; },
+                                [&](Vec3 p) { return upright_back && at_back(p) && faces(p).rail() > -0.05F; });
         }
         for (const float line : {door_top, windscreen_edge}) {
             sheet.add_edge_loop([&](Vec3 p) { return past_rail(p, line); }, [&](Vec3 p) { return faces(p).deck > 0; });
@@ -118,7 +136,7 @@ private:
         const float wall_m = well_wall_m(design_.wheels);
         claim({"body", {}, Build::hole}, Finish::underseal,
               [&](Vec3 p) { return std::max(surface_.arch_distance(p), wall_m - p.x); });
-        claim({"floor", "body", Build::floor}, Finish::underseal,
+        claim({"floor", "body", Build::floor}, Finish::floor_pan,
               [&](Vec3 p) { return faces(p).wall - faces(p).floor - 0.012F; });
     }
 
@@ -154,9 +172,10 @@ private:
             });
         }
         const char* name = back == Back::boot ? "boot" : back == Back::cargo_doors ? "door_cargo_left" : "tailgate";
-        lid_ = claim({name}, Finish::paint, [&](Vec3 p) {
+        lid_ = claim({name, back == Back::cargo_doors ? "cargo_doors" : ""}, Finish::paint, [&](Vec3 p) {
             const float drawn = rounded_max(openings.lid.distance(Vec2(p)), p.z - openings.lid_front_m, 0.03F);
-            return back == Back::boot ? rounded_max(drawn, 0.02F - faces(p).cabin_back, 0.01F) : drawn;
+            const float under_window = std::min(0.02F - faces(p).cabin_back, faces(p).deck + 0.05F);
+            return back == Back::boot ? rounded_max(drawn, under_window, 0.01F) : drawn;
         });
         const Field window = [&](Vec3 p) { return std::max(openings.rear_window.distance(Vec2(p)), p.z); };
         const bool in_lid = back == Back::hatch || back == Back::cargo_doors;
@@ -165,10 +184,12 @@ private:
     }
 
     void cut_fascia(End end, const Fascia& fascia, const std::string& bumper_name, const std::string& lamp_name) {
-        const Finish lens = end == End::front ? Finish::headlamp : Finish::tail_lamp;
-        claim({lamp_name + "_left", "body"}, lens, in_wrap_view(end, fascia.lamp));
-        if (end == End::rear) {
-            claim({lamp_name + "_inner_left", body_.panels[lid_].node}, lens, in_wrap_view(end, fascia.lamp), lid_);
+        const Finish lens = end == End::front ? Finish::clear_lens : Finish::red_lens;
+        const Finish housing = end == End::front ? Finish::headlamp : Finish::tail_lamp;
+        claim({lamp_name + "_left", "body", Build::lamp, housing}, lens, in_wrap_view(end, fascia.lamp));
+        if (end == End::rear && (design_.openings.back == Back::boot || design_.openings.back == Back::hatch)) {
+            claim({lamp_name + "_inner_left", body_.panels[lid_].node, Build::lamp, housing}, lens,
+                  in_wrap_view(end, fascia.lamp), lid_);
         }
         const int bumper = claim({bumper_name}, fascia.bumper_finish, in_wrap_view(end, fascia.bumper));
         for (const Intake& intake : fascia.intakes) {
@@ -216,6 +237,8 @@ private:
             glaze("window" + place, between_pillars, door);
         }
         glaze("window_quarter_left", between_pillars, shell);
+        constexpr float bright_trim_m = 0.012F;
+        if (flank.bright_window_trim) refinish(Finish::chrome, [&](Vec3 p) { return opening(p) - bright_trim_m; });
         refinish(Finish::gloss_black, opening);
     }
 

@@ -49,7 +49,7 @@ public:
         if (facets_.empty() || panel_.build == Build::hole) return;
         car.declare(panel_.node, panel_.parent);
         if (panel_.build == Build::floor) {
-            car.add_pair(panel_.node, facets_.front().finish, sunk_mesh(simplified(0), 0));
+            car.add_pair(panel_.node, facets_.front().finish, sunk_mesh(simplified()));
             return;
         }
         std::map<Finish, Welder> faces;
@@ -60,9 +60,10 @@ public:
             }
         }
         for (const auto& [finish, face] : faces) car.add_pair(panel_.node, finish, face.mesh);
-        if (panel_.build != Build::hemmed) return;
-        const std::vector<std::uint32_t> lining = simplified(panel_thickness_m);
-        car.add_pair(panel_.node, panel_.lining, flipped(sunk_mesh(lining, panel_thickness_m)));
+        if (panel_.build != Build::hemmed && panel_.build != Build::lamp) return;
+        const std::vector<std::uint32_t> lining = simplified();
+        car.add_pair(panel_.node, panel_.lining,
+                     panel_.build == Build::lamp ? sunk_mesh(lining) : flipped(sunk_mesh(lining)));
         car.add_pair(panel_.node, Finish::underseal, rim(lining));
     }
 
@@ -127,14 +128,14 @@ private:
     }
 
     // Few triangles that cover the panel, on its own points.
-    std::vector<std::uint32_t> simplified(float depth_m) const {
+    std::vector<std::uint32_t> simplified() const {
         std::vector<std::uint32_t> indices;
         std::vector<Vec3> positions(points_.size());
         std::vector<std::uint8_t> locks(points_.size());
         for (const Facet& facet : facets_) {
             for (const int point : facet.corners) {
                 indices.push_back(point);
-                positions[point] = sunk(point, depth_m);
+                positions[point] = sunk(point, panel_thickness_m);
                 locks[point] = inward_.contains(point) && points_[point].x == 0;
             }
         }
@@ -146,9 +147,9 @@ private:
         return indices;
     }
 
-    Mesh sunk_mesh(const std::vector<std::uint32_t>& indices, float depth_m) const {
+    Mesh sunk_mesh(const std::vector<std::uint32_t>& indices) const {
         Welder copy;
-        for (const int point : indices) copy.add_corner(point, sunk(point, depth_m), normals_[point]);
+        for (const int point : indices) copy.add_corner(point, sunk(point, panel_thickness_m), normals_[point]);
         return copy.mesh;
     }
 

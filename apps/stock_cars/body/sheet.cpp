@@ -208,6 +208,23 @@ void Sheet::follow_curves(const Field& field) {
     }
 }
 
+void Sheet::split_edges_longer_than(float limit_m) {
+    std::map<Edge, int> middles;
+    do {
+        middles.clear();
+        for (const Facet& facet : facets_) {
+            for (int i = 0; i < 3; ++i) {
+                const Edge edge = std::minmax(facet.corners[i], facet.corners[(i + 1) % 3]);
+                const Vec3 from = points_[edge.first];
+                const Vec3 to = points_[edge.second];
+                if (glm::distance(from, to) <= limit_m || middles.contains(edge)) continue;
+                middles[edge] = add_point(surface_.project(0.5F * (from + to)), fixed_point);
+            }
+        }
+        split(middles);
+    } while (!middles.empty());
+}
+
 void Sheet::split(const std::map<Edge, int>& middles) {
     if (middles.empty()) return;
     for (std::size_t index = 0; index < facets_.size(); ++index) {

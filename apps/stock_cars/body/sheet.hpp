@@ -31,6 +31,8 @@ public:
     void trim(const Field& region, const std::function<bool(const Facet&)>& eligible,
               const std::function<void(Facet&)>& change);
 
+    void split_edges_longer_than(float limit_m);
+
     const std::vector<Vec3>& points() const { return points_; }
     const std::vector<Facet>& facets() const { return facets_; }
     Vec3 centre(const Facet& facet) const;

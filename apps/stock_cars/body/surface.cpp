@@ -110,9 +110,9 @@ Faces Surface::faces(Vec3 point, const Relief& relief) const {
                                     end.corner_radius_m);
     faces.cabin_side = waist + cabin.inset_m + rise * cabin.lean * (1 + rise * lean_growth_per_m) - relief.cabin_m;
     faces.cabin_back = slab_distance(cabin.back, point);
-    const float front =
+    faces.cabin_front =
         rounded_max(slab_distance(cabin.windscreen, point), slab_distance(cabin.roof, point), cabin.header_radius_m);
-    faces.cabin_top = rounded_max(front, faces.cabin_back, cabin.back_radius_m);
+    faces.cabin_top = rounded_max(faces.cabin_front, faces.cabin_back, cabin.back_radius_m);
     faces.cabin = rounded_max(faces.cabin_side, faces.cabin_top, cabin.rail_radius_m);
     return faces;
 }

@@ -14,6 +14,7 @@ struct Faces {
     float floor;
     float hull;
     float cabin_side;
+    float cabin_front; // windscreen and roof, joined
     float cabin_back;
     float cabin_top; // windscreen, roof and back, joined
     float cabin;

@@ -56,9 +56,11 @@ Fascia front() {
         .patches = {{{{-1, 0}, {-1, 0.222}, {1.0, 0.222}, {1.3, 0.21}, {1.3, 0}}, Finish::plastic},
                     {{{0.64, 0.3, 0.03}, {0.63, 0.42, 0.04}, {0.85, 0.5, 0.03}, {0.85, 0.3, 0.04}},
                      Finish::gloss_black}},
-        .stripes = {{{{0.46, 0.695}, {0.73, 0.758, 0.2}, {1.02, 0.776}}, 0.012, Finish::white_light},
-                    {{{0.86, 0.685}, {0.96, 0.735}}, 0.018, Finish::amber_light}},
-        .projectors = {{0.62, 0.678}, {0.75, 0.698}, {0.75, 0.375}},
+        .stripes = {{{{0.45, 0.692}, {0.53, 0.645, 0.05}, {0.87, 0.667, 0.1}, {1.04, 0.773}},
+                     0.012,
+                     Finish::white_light},
+                    {{{0.84, 0.748}, {0.94, 0.756}}, 0.018, Finish::amber_light}},
+        .projectors = {{0.64, 0.699}, {0.76, 0.712}, {0.75, 0.375}},
         .badge_height_m = 0.648,
         .plate_height_m = 0.43,
     };
@@ -87,7 +89,7 @@ Design hatchback() {
     return {
         .name = "hatchback",
         .mass_kg = 1150,
-        .paint_colour = {0.01, 0.2, 0.62},
+        .paint_colour = {0.005, 0.14, 0.55},
         .hull = hull(),
         .greenhouse = {.waist_m = 0.97,
                        .inset_m = 0.045,

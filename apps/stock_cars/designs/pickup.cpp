@@ -46,7 +46,7 @@ Flank flank() {
                     {{{-0.96, 1.222}, {-0.96, 1.4}, {-2.8, 1.4}, {-2.8, 1.23}}, Finish::plastic}},
         .mirror = {0.95, 1.24},
         .mirror_size_m = {0.19, 0.16, 0.1},
-        .fuel_flap = {-1.1, 1.0},
+        .fuel_flap = {-1.93, 0.98},
         .side_steps = true,
     };
 }
@@ -84,8 +84,7 @@ Fascia rear() {
         .patches = {{{{-1, 1.13}, {0.13, 1.13, 0.02}, {0.13, 1.19, 0.02}, {-1, 1.19}}, Finish::plastic}},
         .stripes = {{{{0.68, 1.17}, {0.84, 1.17, 0.03}, {0.795, 0.88, 0.03}, {0.68, 0.88}}, 0.02, Finish::red_light},
                     {{{0.675, 1.06}, {0.78, 1.06}}, 0.04, Finish::amber_light},
-                    {{{0.675, 0.99}, {0.77, 0.99}}, 0.04, Finish::plate},
-                    {{{0.27, 0.68}, {0.72, 0.68}}, 0.035, Finish::alloy}},
+                    {{{0.675, 0.99}, {0.77, 0.99}}, 0.04, Finish::plate}},
         .badge_height_m = 1.0,
         .plate_height_m = 0.62,
     };
@@ -97,8 +96,8 @@ Design pickup() {
     return {
         .name = "pickup",
         .mass_kg = 2100,
-        .paint_colour = {0.8, 0.24, 0.012},
-        .mesh_edge_m = 0.078,
+        .paint_colour = {0.72, 0.15, 0.006},
+        .mesh_edge_m = 0.07,
         .hull = hull(),
         .greenhouse = {.waist_m = 1.23,
                        .inset_m = 0.04,

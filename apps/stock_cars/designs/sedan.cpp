@@ -46,7 +46,8 @@ Flank flank() {
         .patches = {{{{1.1, 0.1}, {1.1, 0.225}, {-1.0, 0.235}, {-1.0, 0.1}}, Finish::plastic}},
         .mirror = {0.62, 0.965},
         .mirror_size_m = {0.17, 0.105, 0.09},
-        .fuel_flap = {-1.66, 0.81},
+        .fuel_flap = {-1.68, 0.805},
+        .bright_window_trim = true,
     };
 }
 
@@ -100,7 +101,7 @@ Design sedan() {
     return {
         .name = "sedan",
         .mass_kg = 1400,
-        .paint_colour = {0.5, 0.012, 0.016},
+        .paint_colour = {0.4, 0.006, 0.01},
         .hull = hull(),
         .greenhouse = {.waist_m = 0.96,
                        .inset_m = 0.05,

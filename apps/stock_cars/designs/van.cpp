@@ -84,7 +84,7 @@ Design van() {
         .name = "van",
         .mass_kg = 2000,
         .paint_colour = {0.78, 0.79, 0.8},
-        .mesh_edge_m = 0.084,
+        .mesh_edge_m = 0.074,
         .hull = hull(),
         .greenhouse =
             {.waist_m = 1.24,
@@ -120,6 +120,7 @@ Design van() {
                      .rear_window = {{0.06, 1.38, 0.05}, {0.7, 1.38, 0.05}, {0.645, 1.8, 0.06}, {0.06, 1.8, 0.05}}},
         .cabin =
             {.firewall_m = 1.5, .bulkhead_m = 0.2, .seat_height_m = 0.8, .seat_rows_m = {0.5}, .load_floor_m = 0.55},
+        .ribbed_roof = true,
     };
 }
 

@@ -78,17 +78,6 @@ void add_radiator(Assembly& car, const Surface& surface, const Bay& bay) {
              0.02F, 5));
 }
 
-void add_exhaust(Assembly& car, const Surface& surface) {
-    const HullShape& hull = surface.design().hull;
-    constexpr float pipe_x_m = -0.45F;
-    const Vec3 mouth =
-        surface.from_wrap(End::rear, {pipe_x_m, hull.floor_m(-hull.tail.reach_m) + 0.02F}) - Vec3(0, 0.03F, -0.005F);
-    const Mesh tip =
-        turned(lathe({{-0.25F, 0.03F}, {0, 0.036F}, {0, 0.029F}, {-0.05F, 0.027F}}, 10), y_axis, 0.5F * pi);
-    car.add("exhaust", Finish::alloy, moved(tip, mouth));
-    car.declare("socket_exhaust", "exhaust", mouth);
-}
-
 } // namespace
 
 void add_engine_bay(Assembly& car, const Surface& surface) {
@@ -102,7 +91,6 @@ void add_engine_bay(Assembly& car, const Surface& surface) {
     add_engine(car, surface, bay);
     add_structure(car, surface, bay);
     add_radiator(car, surface, bay);
-    add_exhaust(car, surface);
 }
 
 } // namespace crumple::stock

@@ -29,8 +29,14 @@ void add_mirror(Assembly& car, const Surface& surface) {
         solid_loft({ring(0.97F, -0.9F), ring(1, -0.3F), ring(0.85F, 0.45F), ring(0.55F, 0.9F), ring(0.15F, 1.05F)}));
     car.add_pair(name, Finish::plastic, solid_loft({ring(0.98F, -0.85F), ring(0.94F, -1)}));
     car.add_pair(name, Finish::chrome, solid_loft({ring(0.84F, -0.95F), ring(0.84F, -1.03F)}));
-    const Vec3 elbow = root + Vec3(0.06F, 0.005F, -0.01F);
-    car.add_pair(name, Finish::plastic, tube({root - 0.01F * x_axis, elbow, centre - 0.1F * size}, 0.019F));
+    const Vec3 foot = root + Vec3(0, -0.005F, -0.01F);
+    const Vec3 head = centre - Vec3(0.15F, 0.3F, 0) * size;
+    Rows arm;
+    for (const Vec3 middle : {foot - 0.02F * x_axis, glm::mix(foot, head, Vec3(0.75F, 0.25F, 0.5F)), head}) {
+        constexpr Vec3 thick{-0.008F, 0.014F, 0};
+        arm.push_back({middle + 0.034F * z_axis, middle + thick, middle - 0.034F * z_axis, middle - thick});
+    }
+    car.add_pair(name, Finish::plastic, solid_loft(arm));
 }
 
 // A disc or an oval lying on the side.
@@ -89,17 +95,37 @@ void add_wipers(Assembly& car, const Surface& surface) {
     }
 }
 
+void add_roof_ribs(Assembly& car, const Surface& surface) {
+    const Slab& roof = surface.design().greenhouse.roof;
+    constexpr int stations = 20;
+    car.declare("roof_ribs", "body");
+    for (const float x : {0.17F, 0.48F}) {
+        Rows rows;
+        for (int station = 0; station <= stations; ++station) {
+            const float z = glm::mix(roof.from.x - 0.45F, roof.to.x + 0.35F, float(station) / stations);
+            const float height_m = station == 0 || station == stations ? 0 : 0.012F;
+            const auto at = [&](float across_m, float up_m) {
+                return surface.from_above(x + across_m, z) + (up_m - 0.001F) * y_axis;
+            };
+            rows.push_back({at(-0.04F, 0), at(-0.02F, height_m), at(0.02F, height_m), at(0.04F, 0)});
+        }
+        car.add_pair("roof_ribs", Finish::paint, loft(rows));
+    }
+}
+
 void add_aerial(Assembly& car, const Surface& surface) {
     const float tail_m = surface.design().greenhouse.roof.to.x + 0.3F;
     Rows rings;
-    for (const Vec3 section : {Vec3(0.004F, 0.003F, 0.17F), Vec3(0.02F, 0.032F, 0.08F), Vec3(0.024F, 0.055F, 0.015F),
-                               Vec3(0.012F, 0.004F, 0)}) {
+    for (const Vec3 section : {Vec3(0.008F, 0.003F, 0.2F), Vec3(0.02F, 0.024F, 0.13F), Vec3(0.024F, 0.04F, 0.06F),
+                               Vec3(0.02F, 0.046F, 0.015F), Vec3(0.012F, 0.004F, 0)}) {
         const Vec3 foot = surface.from_above(0, tail_m + section.z) - 0.002F * y_axis;
         const Vec3 half = section.x * x_axis;
         const Vec3 top = foot + section.y * y_axis;
-        rings.push_back({foot - half, top - 0.15F * half, top + 0.15F * half, foot + half});
+        rings.push_back({foot - half, glm::mix(foot, top, 0.8F) - 0.4F * half, top,
+                         glm::mix(foot, top, 0.8F) + 0.4F * half, foot + half});
     }
-    car.add("body", Finish::gloss_black, solid_loft(rings));
+    car.declare("aerial", "body");
+    car.add("aerial", Finish::gloss_black, solid_loft(rings));
 }
 
 // A blade that carries the line of the roof, or of the boot, out over the edge.
@@ -120,7 +146,8 @@ void add_spoiler(Assembly& car, const Body& body, const Spoiler& spoiler) {
         rings.push_back({root - 0.002F * y_axis, middle, tip, tip - Vec3(0, 0.012F, 0), under});
     }
     const std::string node = body.panel_at(surface.from_above(0, spoiler.root_m - 0.3F * spoiler.chord_m)).node;
-    car.add(node, Finish::paint, solid_loft(rings));
+    car.declare("spoiler", node);
+    car.add("spoiler", Finish::paint, solid_loft(rings));
 }
 
 } // namespace
@@ -134,6 +161,7 @@ void add_exterior_trim(Assembly& car, const Body& body) {
     if (design.flank.side_steps) add_side_step(car, surface);
     add_wipers(car, surface);
     add_aerial(car, surface);
+    if (design.ribbed_roof) add_roof_ribs(car, surface);
     if (design.spoiler) add_spoiler(car, body, *design.spoiler);
     car.declare("socket_roof", "body", surface.from_above(0, design.cabin.seat_rows_m.front()));
 }

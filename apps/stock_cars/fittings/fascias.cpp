@@ -8,6 +8,7 @@ namespace crumple::stock {
 namespace {
 
 constexpr float stripe_lift_m = 0.003F;
+constexpr float behind_lens_m = -0.009F;
 constexpr float stripe_step_m = 0.05F;
 constexpr Vec3 plate_size_m{0.44F, 0.105F, 0.03F};
 
@@ -67,6 +68,7 @@ private:
         return point + lift_m * surface_.normal(point);
     }
     std::string node_at(Vec2 drawn) const { return body_.panel_at(surface_.from_wrap(end_, drawn)).node; }
+    bool in_lamp(Vec2 drawn) const { return body_.panel_at(surface_.from_wrap(end_, drawn)).build == Build::lamp; }
     // The wrap view is seen from outside at the front, and from inside at the rear.
     Mesh outward_loft(const Rows& rows) const { return end_ == End::front ? loft(rows) : flipped(loft(rows)); }
     // Turns a mesh that faces +z to face out of this end.
@@ -109,6 +111,7 @@ private:
             for (int step = 1; step <= steps; ++step)
                 path.push_back(glm::mix(corners[i - 1], corners[i], float(step) / steps));
         }
+        const float lift_m = in_lamp(0.5F * (path[0] + path[1])) ? behind_lens_m : stripe_lift_m;
         Rows rows(2);
         std::string node = node_at(0.5F * (path[0] + path[1]));
         for (std::size_t i = 0; i < path.size(); ++i) {
@@ -116,8 +119,8 @@ private:
             const Vec2 along = glm::normalize(next - path[i == 0 ? 0 : i - 1]);
             Vec2 across = 0.5F * stripe.width_m * Vec2(-along.y, along.x);
             if (path[i].x == 0) across.x = 0;
-            rows[0].push_back(lifted(path[i] - across, stripe_lift_m));
-            rows[1].push_back(lifted(path[i] + across, stripe_lift_m));
+            rows[0].push_back(lifted(path[i] - across, lift_m));
+            rows[1].push_back(lifted(path[i] + across, lift_m));
             const std::string next_node = i + 1 < path.size() ? node_at(0.5F * (path[i] + next)) : "";
             if (next_node == node) continue;
             car_.add_pair(node, stripe.finish, outward_loft(rows));
@@ -142,8 +145,10 @@ private:
 
     void add_projector(Vec2 centre) {
         const std::string node = node_at(centre);
-        car_.add_pair(node, Finish::chrome, boss(centre, {{0.031F, 0.003F}, {0.023F, 0.007F}}));
-        car_.add_pair(node, Finish::white_light, boss(centre, {{0.018F, 0.003F}, {0, 0.007F}}));
+        const float top_m = in_lamp(centre) ? behind_lens_m + 0.004F : 0.008F;
+        car_.add_pair(node, Finish::chrome,
+                      boss(centre, {{0.036F, top_m - 0.028F}, {0.029F, top_m}, {0.02F, top_m - 0.006F}}));
+        car_.add_pair(node, Finish::white_light, boss(centre, {{0.02F, top_m - 0.006F}, {0, top_m}}));
     }
 
     // Two chevrons, like a folded sheet.

@@ -15,6 +15,8 @@ void add_wheels(Assembly& car, const Surface& surface);
 void add_interior(Assembly& car, const Surface& surface);
 // The posts, rails and beams that show when a panel is lost.
 void add_frame(Assembly& car, const Surface& surface);
+// What a car on its roof shows: rails, axles, tank and exhaust.
+void add_underbody(Assembly& car, const Surface& surface);
 void add_engine_bay(Assembly& car, const Surface& surface);
 
 // How far inside the skin everything hidden stays, so that none of it shows through a shallow dent.

@@ -85,7 +85,7 @@ void add_dashboard(Assembly& car, const Surface& surface) {
     car.add(name, Finish::cabin_trim,
             cushion({seat_offset_m, top_m - 0.01F, face_m + 0.08F}, {0.34F, 0.13F, 0.22F}, 3, 8));
     car.add(name, Finish::gloss_black, box({0, top_m - 0.01F, face_m - 0.005F}, {0.27F, 0.14F, 0.02F}));
-    car.add(name, Finish::alloy, box({0, top_m - 0.12F, face_m}, {1.4F, 0.016F, 0.012F}));
+    car.add(name, Finish::alloy, box({0, top_m - 0.1F, face_m - 0.004F}, {1.4F, 0.016F, 0.03F}));
 
     const float rear_m = design.cabin.seat_rows_m.front();
     const float floor_m = design.hull.floor_m(rear_m) + clearance_m + 0.01F;

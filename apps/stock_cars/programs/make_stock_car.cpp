@@ -25,6 +25,6 @@ int main(int argc, char** argv) try {
     if (!status) fmt::print(stderr, "{}\n", status.error().message);
     return status ? 0 : 1;
 } catch (const std::exception& error) {
-    std::fputs(error.what(), stderr);
+    std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }
