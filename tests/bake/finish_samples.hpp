@@ -26,6 +26,14 @@ inline std::vector<Triangle> triangles_of(const Mesh& mesh, std::span<const std:
     return triangles;
 }
 
+inline float longest_edge_m(const Mesh& mesh) {
+    float longest = 0;
+    for (const auto& [a, b, c] : triangles_of(mesh, mesh.indices)) {
+        longest = std::max({longest, glm::distance(a, b), glm::distance(b, c), glm::distance(c, a)});
+    }
+    return longest;
+}
+
 // The UVs and the colour are linear in position, so any correct blend of two vertices keeps to these.
 inline Vec2 uv_at(Vec3 position, int set) {
     return set == 0 ? Vec2(position.x, position.z) : Vec2(position.y, 1 - position.z);

@@ -46,14 +46,6 @@ double area_m2(const CarModel& car) {
     return area;
 }
 
-float longest_edge_m(const Mesh& mesh) {
-    float longest = 0;
-    for (const auto& [a, b, c] : triangles_of(mesh, mesh.indices)) {
-        longest = std::max({longest, glm::distance(a, b), glm::distance(b, c), glm::distance(c, a)});
-    }
-    return longest;
-}
-
 CarModel car_of(const std::vector<Triangle>& triangles) {
     CarModel car = empty_car();
     car.meshes.emplace_back();
@@ -107,7 +99,7 @@ TEST(SplitEdges, AClosedBodyStaysClosedAndKeepsItsShapeAndAttributes) {
         for (const CarMesh& mesh : car.meshes) {
             const Mesh& surface = mesh.surface;
             EXPECT_TRUE(mesh.wheel >= 0 || longest_edge_m(surface) <= 1.001F * edge_limit_m(car, mesh));
-            for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
+            for (const std::uint32_t vertex : surface.indices) {
                 const Vec3 position = surface.positions[vertex];
                 for (const int set : {0, 1}) {
                     ASSERT_LT(glm::distance(surface.uv_sets.at(set).at(vertex), uv_at(position, set)), 1e-4F);

@@ -14,6 +14,7 @@ namespace crumple::bake {
 namespace {
 
 constexpr float wanted_coverage = 0.62F;
+constexpr std::array longest_chart_shares = {0.9F, 0.2F, 0.1F}; // of the side of a square as large as all the charts
 constexpr int finest_packing_grid = 1024;
 
 // Trim takes damage when this much of it shows, or when it makes up this much of what shows of the car.
@@ -91,11 +92,11 @@ void improve_layout(Layout& best, std::span<CarMesh* const> meshes, const CarMod
     const std::vector<Chart> whole = chart_meshes(meshes, edge_limit_m(car, {}));
     float total_m2 = 0;
     for (const Chart& chart : whole) total_m2 += chart.area_m2;
-    for (const float longest_share : {0.9F, 0.35F}) {
+    const int side = std::min(car.atlas_size / 2, finest_packing_grid);
+    for (const float longest_share : longest_chart_shares) {
         std::vector<Chart> charts = cut_long_charts(whole, longest_share * std::sqrt(total_m2));
-        std::optional<Packing> packing = pack_charts(charts, std::min(car.atlas_size / 2, finest_packing_grid));
-        if (!packing) return;
-        if (packing->coverage > best.packing.coverage) best = {meshes, std::move(charts), *std::move(packing)};
+        std::optional<Packing> packing = pack_charts(charts, side, best.packing.coverage);
+        if (packing) best = {meshes, std::move(charts), *std::move(packing)};
         if (best.packing.coverage >= wanted_coverage) return;
     }
 }

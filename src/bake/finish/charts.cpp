@@ -1,6 +1,8 @@
 #include "bake/finish/charts.hpp"
 
 #include "bake/finish/lookup.hpp"
+#include "bake/understand/scene.hpp"
+#include "core/hash.hpp"
 #include "core/trig.hpp"
 
 #include <array>
@@ -224,6 +226,39 @@ Vec2 square_up(Chart& chart) {
     return best_size;
 }
 
+// The connected groups of a chart's faces whose centres lie in the same tile.
+std::vector<std::vector<std::uint32_t>> faces_by_tile(const Chart& chart, Vec2 tile_m) {
+    Unions faces(chart.triangles.size());
+    KeyNumbers points;
+    std::vector<std::uint32_t> first_face_at;
+    for (std::uint32_t face = 0; face < chart.triangles.size(); ++face) {
+        const std::span corners = std::span(chart.corners_m).subspan(3 * face, 3);
+        const glm::ivec2 tile((corners[0] + corners[1] + corners[2]) / (3.0F * tile_m));
+        for (const Vec2 corner : corners) {
+            Hasher key;
+            key.add(tile);
+            key.add(corner);
+            const std::uint32_t point = points.add(key.digest());
+            if (point == first_face_at.size()) first_face_at.push_back(face);
+            faces.join(first_face_at[point], face);
+        }
+    }
+    return faces.sets();
+}
+
+Chart piece_of(const Chart& chart, std::span<const std::uint32_t> faces) {
+    Chart piece;
+    for (const std::uint32_t face : faces) {
+        const std::span corners = std::span(chart.corners_m).subspan(3 * face, 3);
+        piece.triangles.push_back(chart.triangles[face]);
+        piece.corners_m.insert(piece.corners_m.end(), corners.begin(), corners.end());
+        piece.area_m2 += flat_area(corners);
+    }
+    const Vec2 size_m = square_up(piece);
+    piece.outline_m = 2 * (size_m.x + size_m.y);
+    return piece;
+}
+
 } // namespace
 
 std::vector<Chart> find_charts(std::span<const Vec3> positions, std::span<const std::uint32_t> indices, float edge_m) {
@@ -239,21 +274,9 @@ std::vector<Chart> cut_long_charts(std::vector<Chart> charts, float longest_m) {
             pieces.push_back(std::move(chart));
             continue;
         }
-        const std::size_t first = pieces.size();
-        const Vec2 tile_m = glm::max(size_m / counts, 0.5F * longest_m);
-        KeyNumbers tiles;
-        for (std::size_t face = 0; face < chart.triangles.size(); ++face) {
-            const std::span corners = std::span(chart.corners_m).subspan(3 * face, 3);
-            const glm::uvec2 tile((corners[0] + corners[1] + corners[2]) / (3.0F * tile_m));
-            const std::size_t number = first + tiles.add(pair_key(tile.x, tile.y));
-            Chart& piece = number < pieces.size() ? pieces[number] : pieces.emplace_back();
-            piece.triangles.push_back(chart.triangles[face]);
-            piece.corners_m.insert(piece.corners_m.end(), corners.begin(), corners.end());
-            piece.area_m2 += flat_area(corners);
-        }
-        for (Chart& piece : std::span(pieces).subspan(first)) {
-            square_up(piece);
-            piece.outline_m = chart.outline_m / static_cast<float>(pieces.size() - first);
+        for (const std::vector<std::uint32_t>& faces :
+             faces_by_tile(chart, glm::max(size_m / counts, 0.5F * longest_m))) {
+            pieces.push_back(piece_of(chart, faces));
         }
     }
     return pieces;

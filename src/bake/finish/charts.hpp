@@ -13,7 +13,7 @@ struct Chart {
     std::vector<std::uint32_t> triangles;
     std::vector<Vec2> corners_m; // three for each triangle
     float area_m2 = 0;
-    float outline_m = 0;
+    float outline_m = 0; // roughly
 };
 
 // Shares out every triangle among charts, which are patches flat enough to project on to a plane.

@@ -1,65 +1,22 @@
 #include "bake/finish/detail_levels.hpp"
 
+#include "bake/finish/islands.hpp"
+#include "bake/finish/lookup.hpp"
 #include "bake/finish/mesh_edit.hpp"
-#include "bake/finish/tidy.hpp"
 
 #include <meshoptimizer.h>
 
-#include <algorithm>
+#include <utility>
 
 namespace crumple::bake {
 namespace {
 
+// Errors are shares of the car's length.
+constexpr float most_error_keeping_seams = 0.0035F;
+constexpr float most_error = 0.02F;
+constexpr float large_island_side = 0.06F;
 constexpr float normal_weight = 0.02F;
-
-// The whole car is simplified as one surface, so that one error holds everywhere, and both sides of a seam between
-// meshes or parts collapse together.
-struct WholeCar {
-    std::vector<Vec3> positions;
-    std::vector<Vec3> normals;
-    std::vector<std::uint32_t> mesh_of_vertex;
-    std::vector<std::uint32_t> first_vertex_of_mesh;
-    std::vector<std::uint32_t> indices;
-};
-
-WholeCar gather(const CarModel& car) {
-    WholeCar whole;
-    for (std::uint32_t number = 0; number < car.meshes.size(); ++number) {
-        const CarMesh& mesh = car.meshes[number];
-        const Vec3 origin_m = mesh.wheel >= 0 ? car.wheels[mesh.wheel].centre_m : Vec3(0);
-        const auto first = static_cast<std::uint32_t>(whole.positions.size());
-        whole.first_vertex_of_mesh.push_back(first);
-        for (const Vec3 position : mesh.surface.positions) whole.positions.push_back(origin_m + position);
-        whole.normals.insert(whole.normals.end(), mesh.surface.normals.begin(), mesh.surface.normals.end());
-        whole.mesh_of_vertex.resize(whole.positions.size(), number);
-        for (const std::uint32_t vertex : mesh.surface.indices) whole.indices.push_back(first + vertex);
-    }
-    return whole;
-}
-
-bool is_textured(const Material& material) {
-    return material.base_colour_map.texture >= 0 || material.emissive_map.texture >= 0;
-}
-
-// Marks the seams that no triangle may span: between meshes, between charts, and between islands of a texture.
-std::vector<unsigned char> protect_seams(const CarModel& car, const WholeCar& whole) {
-    const std::vector<std::uint32_t> place_of = first_at_same_position(whole.positions);
-    std::vector<unsigned char> flags(whole.positions.size());
-    for (std::uint32_t vertex = 0; vertex < flags.size(); ++vertex) {
-        const std::uint32_t number = whole.mesh_of_vertex[vertex];
-        const CarMesh& mesh = car.meshes[number];
-        const std::uint32_t first = whole.first_vertex_of_mesh[number];
-        const auto differs = [&](const auto& values) {
-            return !values.empty() && values[vertex - first] != values[place_of[vertex] - first];
-        };
-        if (whole.mesh_of_vertex[place_of[vertex]] != number || differs(mesh.atlas_uvs) ||
-            differs(mesh.surface.colours) ||
-            (is_textured(car.materials[mesh.surface.material]) && std::ranges::any_of(mesh.surface.uv_sets, differs))) {
-            flags[vertex] = flags[place_of[vertex]] = meshopt_SimplifyVertex_Protect;
-        }
-    }
-    return flags;
-}
+constexpr unsigned common_options = meshopt_SimplifySparse | meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPrune;
 
 std::vector<std::size_t> level_targets(std::size_t triangles) {
     std::vector<std::size_t> targets;
@@ -71,55 +28,99 @@ std::vector<std::size_t> level_targets(std::size_t triangles) {
     return targets;
 }
 
+// Marks the seams between meshes, charts and islands of a texture. A crease in the normals alone may be smoothed over.
+std::vector<unsigned char> protect_seams(const WholeCar& whole) {
+    std::vector<unsigned char> flags(whole.positions.size());
+    for (std::size_t vertex = 0; vertex < flags.size(); ++vertex) {
+        const std::uint32_t place = whole.place_of[vertex];
+        if (whole.spot_of[vertex] != whole.spot_of[place]) flags[place] = meshopt_SimplifyVertex_Protect;
+    }
+    for (std::size_t vertex = 0; vertex < flags.size(); ++vertex) flags[vertex] = flags[whole.place_of[vertex]];
+    return flags;
+}
+
+// In rare tangles the simplifier joins vertices of two meshes, which no mesh could draw.
+void drop_triangles_between_meshes(const WholeCar& whole, std::vector<std::uint32_t>& indices) {
+    std::size_t kept = 0;
+    for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
+        const auto mesh_at = [&](std::size_t step) { return whole.mesh_of[indices[corner + step]]; };
+        if (mesh_at(0) != mesh_at(1) || mesh_at(0) != mesh_at(2)) continue;
+        for (std::size_t step = 0; step < 3; ++step) indices[kept++] = indices[corner + step];
+    }
+    indices.resize(kept);
+}
+
+std::vector<std::uint32_t> simplify_keeping_seams(const WholeCar& whole, std::vector<std::uint32_t> indices,
+                                                  std::size_t target, float most_error_m) {
+    const Vec3 weights(normal_weight);
+    indices.resize(meshopt_simplifyWithAttributes(indices.data(), indices.data(), indices.size(), &whole.positions[0].x,
+                                                  whole.positions.size(), sizeof(Vec3), &whole.normals[0].x,
+                                                  sizeof(Vec3), &weights.x, 3, protect_seams(whole).data(), 3 * target,
+                                                  most_error_m, common_options | meshopt_SimplifyPermissive, nullptr));
+    drop_triangles_between_meshes(whole, indices);
+    return indices;
+}
+
+std::vector<std::uint32_t> simplify_shape(const WholeCar& whole, std::vector<std::uint32_t> indices, std::size_t target,
+                                          float most_error_m) {
+    indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &whole.positions[0].x,
+                                    whole.positions.size(), sizeof(Vec3), 3 * target, most_error_m, common_options,
+                                    nullptr));
+    drop_triangles_between_meshes(whole, indices);
+    return indices;
+}
+
 } // namespace
 
 void add_detail_levels(CarModel& car) {
-    WholeCar whole = gather(car);
-    const std::vector<unsigned char> seams = protect_seams(car, whole);
-    const Vec3 weights(normal_weight);
-    std::vector<std::uint32_t>& indices = whole.indices;
-    for (const std::size_t target : level_targets(indices.size() / 3)) {
-        float error = 0;
-        indices.resize(meshopt_simplifyWithAttributes(
-            indices.data(), indices.data(), indices.size(), &whole.positions[0].x, whole.positions.size(), sizeof(Vec3),
-            &whole.normals[0].x, sizeof(Vec3), &weights.x, 3, seams.data(), 3 * target, 0.02F,
-            meshopt_SimplifyPermissive | meshopt_SimplifyPrune, &error));
+    const WholeCar whole(car);
+    const float length_m = car.bounds_m.size().z;
+    const std::vector<std::size_t> targets = level_targets(whole.indices.size() / 3);
+    const auto open_level = [&] {
         for (CarMesh& mesh : car.meshes) mesh.coarser_indices.emplace_back();
-        for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
-            const std::uint32_t number = whole.mesh_of_vertex[indices[corner]];
-            const std::span triangle = std::span(indices).subspan(corner, 3);
-            if (whole.mesh_of_vertex[triangle[1]] != number || whole.mesh_of_vertex[triangle[2]] != number) continue;
-            for (const std::uint32_t vertex : triangle) {
-                car.meshes[number].coarser_indices.back().push_back(vertex - whole.first_vertex_of_mesh[number]);
-            }
+    };
+
+    // Levels keep every seam for as long as that costs little of the shape.
+    std::vector<std::uint32_t> finer = whole.indices;
+    auto target = targets.begin();
+    for (; target != targets.end(); ++target) {
+        std::vector<std::uint32_t> level =
+            simplify_keeping_seams(whole, finer, *target, most_error_keeping_seams * length_m);
+        if (level.size() / 3 > *target * 11 / 10) break;
+        open_level();
+        for (const std::uint32_t vertex : level) {
+            car.meshes[whole.mesh_of[vertex]].coarser_indices.back().push_back(whole.vertex_in_mesh(vertex));
         }
+        finer = std::move(level);
+    }
+    if (target == targets.end()) return;
+
+    const float side_m = large_island_side * length_m;
+    const Islands islands(whole, side_m * side_m);
+    finer = islands.welded(finer);
+    for (; target != targets.end(); ++target) {
+        open_level();
+        islands.dress(simplify_shape(whole, finer, *target, most_error * length_m), car);
     }
 }
 
 void order_for_drawing(CarMesh& mesh) {
-    const std::size_t vertex_count = mesh.surface.positions.size();
-    const auto order_triangles = [&](std::vector<std::uint32_t>& indices) {
-        meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), vertex_count);
+    const Mesh unordered = std::exchange(mesh.surface, empty_like(mesh.surface));
+    const std::vector<Vec2> unordered_uvs = std::exchange(mesh.atlas_uvs, {});
+    std::vector<std::uint32_t> new_number(unordered.positions.size(), none);
+    const auto order = [&](std::vector<std::uint32_t>& indices) {
+        meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), unordered.positions.size());
+        for (std::uint32_t& vertex : indices) {
+            if (new_number[vertex] == none) {
+                new_number[vertex] = append_vertex(mesh.surface, unordered, vertex);
+                if (!unordered_uvs.empty()) mesh.atlas_uvs.push_back(unordered_uvs[vertex]);
+            }
+            vertex = new_number[vertex];
+        }
     };
-    order_triangles(mesh.surface.indices);
-    for (std::vector<std::uint32_t>& level : mesh.coarser_indices) order_triangles(level);
-
-    std::vector<std::uint32_t> new_number(vertex_count);
-    meshopt_optimizeVertexFetchRemap(new_number.data(), mesh.surface.indices.data(), mesh.surface.indices.size(),
-                                     vertex_count);
-    Mesh ordered = empty_like(mesh.surface);
-    std::vector<Vec2> atlas_uvs;
-    for (const std::uint32_t vertex : mesh.surface.indices) {
-        ordered.indices.push_back(new_number[vertex]);
-        if (new_number[vertex] < ordered.positions.size()) continue;
-        append_vertex(ordered, mesh.surface, vertex);
-        if (!mesh.atlas_uvs.empty()) atlas_uvs.push_back(mesh.atlas_uvs[vertex]);
-    }
-    mesh.surface = std::move(ordered);
-    mesh.atlas_uvs = std::move(atlas_uvs);
-    for (std::vector<std::uint32_t>& level : mesh.coarser_indices) {
-        for (std::uint32_t& vertex : level) vertex = new_number[vertex];
-    }
+    mesh.surface.indices = unordered.indices;
+    order(mesh.surface.indices);
+    for (std::vector<std::uint32_t>& level : mesh.coarser_indices) order(level);
 }
 
 } // namespace crumple::bake

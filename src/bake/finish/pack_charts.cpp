@@ -215,7 +215,7 @@ std::optional<Packing> pack_at_scale(std::span<const Chart> charts, std::span<co
 
 } // namespace
 
-std::optional<Packing> pack_charts(std::span<const Chart> charts, int side) {
+std::optional<Packing> pack_charts(std::span<const Chart> charts, int side, float coverage_to_beat) {
     constexpr float mean_margin_cells = ring_cells + 0.5F;
     constexpr float first_fill = 0.9F;
     constexpr int attempts = 14;
@@ -244,6 +244,7 @@ std::optional<Packing> pack_charts(std::span<const Chart> charts, int side) {
         if (room <= 0) break;
         const float filling_scale = 2 * room / (margins + std::sqrt(margins * margins + 4 * area_m2 * room));
         const float cells_per_m = std::min(filling_scale, static_cast<float>(side - 2 - 2 * ring_cells) / longest_m);
+        if (area_m2 * cells_per_m * cells_per_m <= coverage_to_beat * static_cast<float>(side * side)) break;
         if (auto packing = pack_at_scale(charts, order, cells_per_m, side)) return packing;
         fill *= attempt < attempts / 2 ? 0.955F : 0.8F;
     }

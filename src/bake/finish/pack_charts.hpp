@@ -13,7 +13,7 @@ struct Packing {
 
 // Fits charts, all at one scale and as large as it can, into a square of `side` cells. Each keeps a ring of cells to
 // itself, so any two are at least two cells apart. The charts lie against the origin, as `cut_long_charts` leaves them.
-// Gives nothing when there are too many to fit at any useful scale.
-std::optional<Packing> pack_charts(std::span<const Chart> charts, int side);
+// Gives nothing if they fit at no scale that covers more than `coverage_to_beat`.
+std::optional<Packing> pack_charts(std::span<const Chart> charts, int side, float coverage_to_beat);
 
 } // namespace crumple::bake
