@@ -10,7 +10,13 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 if(CRUMPLE_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # Jolt has no type information for vptr. The others put every glm vector in memory, which makes geometry code ten
+    # times slower, and AddressSanitizer catches most of the same faults.
+    add_compile_options(-fno-sanitize=vptr,null,alignment,pointer-overflow,object-size
+                        -fno-sanitize-address-use-after-scope)
+    # Instrumented code draws false reports from these; the release build keeps them.
+    add_compile_options(-Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow -Wno-restrict)
     add_link_options(-fsanitize=address,undefined)
 endif()
 

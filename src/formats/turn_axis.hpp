@@ -6,7 +6,7 @@ namespace crumple::formats {
 
 // The axis, in world space, of the turn from an animation's first key to the one furthest from it.
 inline std::optional<Vec3> turn_axis(std::span<const Quat> keys, const Mat4& parent_to_world) {
-    constexpr float least_half_sine = 0.01F;
+    constexpr float least_half_sine = 0.13F; // 15 degrees: less is the body rocking, not a hinge
     Vec3 widest(0);
     for (const Quat& key : keys) {
         const Quat turn = key * glm::conjugate(keys.front());
