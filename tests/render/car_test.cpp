@@ -1,6 +1,7 @@
 #include "core/random.hpp"
 #include "stage.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace crumple::test {
