@@ -22,9 +22,12 @@ public:
     Fold at(const CellPoint& cell, Vec3 coordinates, Vec3 undamaged_m) const;
 
 private:
+    void tent_lid(std::span<const Vec3> nodes_m, int end, int inward);
+
     const LatticeModel& model_;
     std::vector<Vec3> shortening_; // at each node, along each lattice axis, as a share of the undamaged length
     std::vector<Mat3> axes_;       // at each node: the lattice's axes as they now lie
+    std::vector<float> lifts_m_;   // at each node: how far a bonnet or boot lid above it has buckled upward
     float wavelength_m_;
 };
 

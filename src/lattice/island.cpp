@@ -165,7 +165,7 @@ void Island::guard_volumes(int substep, float dt_s) {
         float least_ratio = 1;
         for (std::size_t i = 0; i < lattices.size(); ++i)
             least_ratio = std::min(least_ratio, members_[i].guard.mend(dt_s));
-        if (least_ratio >= VolumeGuard::resisting_ratio) return;
+        if (least_ratio >= resisting_ratio) return;
         restore_contacts(contacts_, substep);
         if (least_ratio >= VolumeGuard::safe_ratio) return;
     }

@@ -82,28 +82,42 @@ void pull_links(Lattice& lattice, float* HWY_RESTRICT forces) {
         const int first_block = node / block_size * link_directions;
         const Wide3 position = load(positions + node, slots);
         const Wide3 velocity = load(velocities + node, slots);
+        // Three short loops, since in one long one the processor waits on each square root and division in turn.
+        Wide3 spans[link_directions];
+        Wide lengths[link_directions];
+        Wide openings[link_directions];
+        Wide inverse_lengths[link_directions];
+        for (int direction = 0; direction < link_directions; ++direction) {
+            const int other = node + offsets[direction];
+            const Wide3 span = subtract(load(positions + other, slots), position);
+            spans[direction] = span;
+            lengths[direction] = hn::Sqrt(dot(span, span) + shortest_squared);
+            openings[direction] = dot(subtract(load(velocities + other, slots), velocity), span);
+        }
+        Wide springs[link_directions];
+        Wide limits[link_directions];
         for (int direction = 0; direction < link_directions; ++direction) {
             const LinkBlock& link = links[first_block + direction];
             float* rest_slot = rest_lengths + (first_block + direction) * block_size + lane;
-            const int other = node + offsets[direction];
-            const Wide3 span = subtract(load(positions + other, slots), position);
-            const Wide length = hn::Sqrt(hn::Max(dot(span, span), shortest_squared));
-            const Wide inverse_length = one / length;
-            const Wide opening_rate = dot(subtract(load(velocities + other, slots), velocity), span) * inverse_length;
-
+            inverse_lengths[direction] = one / lengths[direction];
             const Wide rest = hn::Load(tag, rest_slot);
             const Wide strain = rest * hn::Load(tag, &link.inverse_length[lane]) - one;
-            const Wide hardened = strength + quadratic * strain * strain + stretching * hn::ZeroIfNegative(strain);
+            const Wide hardened = strength + quadratic * strain * strain + stretching * hn::Max(strain, hn::Zero(tag));
             const Wide limit = hn::Load(tag, &link.elastic_limit_m[lane]) * hardened;
-            const Wide stretch = length - rest;
+            const Wide stretch = lengths[direction] - rest;
             const Wide elastic = within(stretch, limit);
             hn::Store(rest + (stretch - elastic), tag, rest_slot);
-
-            // Damping shares the yield limit, so that crushing takes the same force at any speed.
             const Wide stiffness = hn::Load(tag, &link.stiffness_n_per_m[lane]);
-            const Wide damper = hn::Load(tag, &link.damping_ns_per_m[lane]) * opening_rate;
-            const Wide tension = within(stiffness * elastic + damper, stiffness * limit);
-            store(scale(span, tension * inverse_length), forces + 3 * direction * slots + node, slots);
+            springs[direction] = stiffness * elastic;
+            limits[direction] = stiffness * limit;
+        }
+        for (int direction = 0; direction < link_directions; ++direction) {
+            const Wide damping = hn::Load(tag, &links[first_block + direction].damping_ns_per_m[lane]);
+            const Wide damper = damping * openings[direction] * inverse_lengths[direction];
+            // Damping shares the yield limit, so that crushing takes the same force at any speed.
+            const Wide tension = within(springs[direction] + damper, limits[direction]);
+            store(scale(spans[direction], tension * inverse_lengths[direction]), forces + 3 * direction * slots + node,
+                  slots);
         }
     }
 }
@@ -170,10 +184,86 @@ void measure_corners(const Lattice& lattice, std::span<const int> blocks, float*
     }
 }
 
+// One corner of each cell. `positions`, `velocities` and `inverse_masses` are the cells' own eight nodes.
+template <int Corner>
+HWY_INLINE void mend_corner(Wide3* positions, Wide3* velocities, const Wide* inverse_masses, Wide inverse_volume,
+                            Wide dt) {
+    // Edges are taken away from the corner, so every other corner is left-handed.
+    constexpr bool mirrored = ((Corner ^ Corner >> 1 ^ Corner >> 2) & 1) != 0;
+    constexpr std::array<int, 4> nodes = {Corner ^ 1, Corner ^ 2, Corner ^ 4, Corner};
+    const Wide zero = hn::Zero(tag);
+    const Wide tiny = hn::Set(tag, 1e-12F);
+    const Wide signed_scale = mirrored ? hn::Neg(inverse_volume) : inverse_volume;
+    const Wide3 x = subtract(positions[nodes[0]], positions[Corner]);
+    const Wide3 y = subtract(positions[nodes[1]], positions[Corner]);
+    const Wide3 z = subtract(positions[nodes[2]], positions[Corner]);
+    const Wide3 along_x = scale(cross(y, z), signed_scale);
+    const Wide ratio = dot(x, along_x);
+    const auto squashed = hn::And(ratio<hn::Set(tag, resisting_ratio), inverse_volume> zero);
+    if (hn::AllFalse(tag, squashed)) return;
+
+    const Wide3 along_y = scale(cross(z, x), signed_scale);
+    const Wide3 along_z = scale(cross(x, y), signed_scale);
+    const Wide3 gradients[4] = {along_x, along_y, along_z,
+                                subtract({zero, zero, zero}, add(add(along_x, along_y), along_z))};
+    Wide rate = zero;
+    Wide response = tiny;
+    Wide steepest_squared = tiny;
+    HWY_UNROLL(4)
+    for (int i = 0; i < 4; ++i) {
+        const Wide weighted = inverse_masses[nodes[i]] * dot(gradients[i], gradients[i]);
+        rate = rate + dot(gradients[i], velocities[nodes[i]]);
+        response = response + weighted;
+        steepest_squared = hn::Max(steepest_squared, inverse_masses[nodes[i]] * weighted);
+    }
+    // Cancelling the compressing velocity also takes back the distance that it covered in this sub-step.
+    const Wide cancelled_rate = hn::Max(hn::Neg(rate), zero);
+    const Wide impulse = cancelled_rate / response;
+    // What is still missing is restored without velocity, which would be energy from nowhere.
+    const Wide missing = hn::Max(hn::Set(tag, restoring_ratio) - ratio - cancelled_rate * dt, zero);
+    const Wide shift =
+        impulse * dt + hn::Min(missing / response, hn::Set(tag, longest_mend_m) / hn::Sqrt(steepest_squared));
+    // Lanes that are not squashed must keep their very bits, as they do where a narrower vector skips them.
+    const auto moved = [&](const Wide3& from, const Wide3& push, Wide amount) HWY_ATTR {
+        const Wide3 to = add(from, scale(push, amount));
+        return Wide3{hn::IfThenElse(squashed, to.x, from.x), hn::IfThenElse(squashed, to.y, from.y),
+                     hn::IfThenElse(squashed, to.z, from.z)};
+    };
+    HWY_UNROLL(4)
+    for (int i = 0; i < 4; ++i) {
+        const Wide3 push = scale(gradients[i], inverse_masses[nodes[i]]);
+        velocities[nodes[i]] = moved(velocities[nodes[i]], push, impulse);
+        positions[nodes[i]] = moved(positions[nodes[i]], push, shift);
+    }
+}
+
+void mend_cells(CellBatch& batch, int count, float dt_s) {
+    const Wide dt = hn::Set(tag, dt_s);
+    for (int lane = 0; lane < count; lane += lanes) {
+        Wide3 positions[8];
+        Wide3 velocities[8];
+        Wide inverse_masses[8];
+        for (int corner = 0; corner < 8; ++corner) {
+            positions[corner] = load(&batch.positions_m[3 * block_size * corner + lane], block_size);
+            velocities[corner] = load(&batch.velocities_mps[3 * block_size * corner + lane], block_size);
+            inverse_masses[corner] = hn::LoadU(tag, &batch.inverse_masses[corner][lane]);
+        }
+        [&]<int... Corner>(std::integer_sequence<int, Corner...>) HWY_ATTR {
+            (mend_corner<Corner>(positions, velocities, inverse_masses,
+                                 hn::LoadU(tag, &batch.inverse_volumes[Corner][lane]), dt),
+             ...);
+        }(std::integer_sequence<int, 0, 3, 5, 6, 7, 4, 2, 1>());
+        for (int corner = 0; corner < 8; ++corner) {
+            store(positions[corner], &batch.positions_m[3 * block_size * corner + lane], block_size);
+            store(velocities[corner], &batch.velocities_mps[3 * block_size * corner + lane], block_size);
+        }
+    }
+}
+
 } // namespace
 
 const Kernels* target_kernels() {
-    static const Kernels kernels{step_links, measure_corners, hwy::TargetName(HWY_TARGET)};
+    static const Kernels kernels{step_links, measure_corners, mend_cells, hwy::TargetName(HWY_TARGET)};
     return &kernels;
 }
 

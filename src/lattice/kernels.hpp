@@ -12,6 +12,20 @@ struct LinkForces {
     Aligned<float> values_n;
 };
 
+// A corner under the first share of its undamaged volume stops shrinking. Under the second it is also opened again,
+// by moving its nodes no more than this far at a time.
+inline constexpr float resisting_ratio = 0.25F;
+inline constexpr float restoring_ratio = 0.2F;
+inline constexpr float longest_mend_m = 0.02F;
+
+// Copies of cells that share no node, one in each lane. A lane with no inverse volume is left alone.
+struct CellBatch {
+    std::array<float, 8 * 3 * block_size> positions_m{}; // [corner][axis][lane]
+    std::array<float, 8 * 3 * block_size> velocities_mps{};
+    CornerBlock inverse_masses{};
+    CornerBlock inverse_volumes{};
+};
+
 struct Kernels {
     // Applies link forces and loads for one sub-step, and moves the nodes.
     // Returns the greatest speed of any node, relative to `reference_mps`.
@@ -20,6 +34,9 @@ struct Kernels {
     // For each cell of the listed blocks, the least ratio of a corner's volume to its undamaged volume.
     // `least` is indexed by the cell's first node, and is 1 where no cell starts.
     void (*measure_corners)(const Lattice& lattice, std::span<const int> blocks, float* least);
+
+    // Resists and restores each squashed corner of the first `count` cells in turn. Momentum is kept.
+    void (*mend_cells)(CellBatch& batch, int count, float dt_s);
 
     const char* name;
 };

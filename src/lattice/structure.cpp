@@ -42,6 +42,8 @@ void lay_out_links(Structure& structure) {
 void measure_cells(Structure& structure) {
     structure.inverse_corner_volumes.assign(structure.block_count, {});
     for (int node = 0; node < structure.node_count; ++node) {
+        const GridIndex odd = structure.model.at(node) % 2;
+        structure.parities.push_back(odd.x + 2 * odd.y + 4 * odd.z);
         if (!starts_cell(structure.model, node)) continue;
         const std::array<Vec3, 8> cell = undamaged_cell(structure.model, node);
         for (int corner = 0; corner < 8; ++corner) {

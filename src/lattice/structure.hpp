@@ -49,6 +49,7 @@ struct Structure {
     Aligned<LinkBlock> links; // [block * link_directions + direction]
     Aligned<float> lengths_m; // by link slot
     Aligned<CornerBlock> inverse_corner_volumes;
+    std::vector<std::uint8_t> parities; // of each node's place in the grid; cells of equal parity share no node
 
     std::vector<int> surface_nodes;
     std::vector<SurfaceEdge> surface_edges;

@@ -20,18 +20,18 @@ public:
 
     // A pass that met nothing below this ratio need not be repeated.
     static constexpr float safe_ratio = 0.15F;
-    // Cells resist below this ratio.
-    static constexpr float resisting_ratio = 0.25F;
 
 private:
     void shortlist();
-    float mend_cell(int first_node, float dt_s);
+    void mend_batch(std::span<const int> cells, float dt_s);
 
     Lattice* lattice_ = nullptr;
     const Kernels* kernels_ = nullptr;
     std::vector<int> all_blocks_;
     std::vector<int> squashed_blocks_;
     std::vector<float> least_ratios_;
+    std::array<std::vector<int>, 8> squashed_cells_; // by parity
+    CellBatch batch_;
     float travel_m_ = 0;
 };
 

@@ -128,7 +128,12 @@ private:
             glm::mix(floor_mass_share, roof_mass_share, static_cast<float>(at.y) / static_cast<float>(size_.y - 1)) /
             (0.5F * (floor_mass_share + roof_mass_share));
         const float layer_m = car_.bounds_m.size().z / static_cast<float>(size_.z - 1) / (scale_ * scale_);
-        if (axis == 2) return section_yield_n(at.z) * row_share / static_cast<float>(size_.x * size_.y);
+        if (axis == 2) {
+            // A zone that is weak on top would fold upward, and climb whatever it hit.
+            const float height = static_cast<float>(at.y) / static_cast<float>(size_.y - 1);
+            const float share = is_cabin_section(at.z) ? row_share : glm::mix(1.0F, strengths_.upper_row_share, height);
+            return section_yield_n(at.z) * share / static_cast<float>(size_.x * size_.y);
+        }
         if (axis == 1) {
             const bool under_roof = at.y + 2 == size_.y;
             return (under_roof ? strengths_.roof_g_per_m : strengths_.upright_g_per_m) * weight_n_ * layer_m /

@@ -8,23 +8,24 @@ namespace crumple::bake {
 // weight, so that they hold at any mass and however finely the car is divided. Lengths are for a car 4.5 m long.
 struct Strengths {
     // Bumpers spring back from this much travel, losing most of the energy.
-    float bumper_travel_m = 0.1F;
-    float bumper_g = 6.5F;
-    float bumper_damping_s = 0.025F;
+    float bumper_travel_m = 0.06F;
+    float bumper_g = 8.2F;
+    float bumper_damping_s = 0.035F;
 
     // Crumple zones grow stronger from the tip towards the cabin.
-    float front_g = 12;
-    float front_g_per_m = 14;
+    float front_g = 15;
+    float front_g_per_m = 15;
     float front_length_m = 1.15F;
-    float rear_g = 11;
-    float rear_g_per_m = 12;
+    float rear_g = 7;
+    float rear_g_per_m = 9;
     float rear_length_m = 0.8F;
-    float zone_diagonal_share = 0.3F; // of the lengthwise link beside it
-    float engine_factor = 2.5F;
+    float zone_diagonal_share = 0.55F; // of the lengthwise link beside it
+    float upper_row_share = 0.75F;     // the top of a crumple zone against its floor
+    float engine_factor = 2.3F;
 
     float cabin_g = 60;
-    float flank_g_per_m = 6;  // sideways, for each metre of the car's length
-    float core_factor = 2.0F; // the floor tunnel and cross-members, against the flanks
+    float flank_g_per_m = 2.8F; // sideways, for each metre of the car's length
+    float core_factor = 2.0F;   // the floor tunnel and cross-members, against the flanks
     float upright_g_per_m = 7;
     float roof_g_per_m = 3;
     float cabin_diagonal_share = 0.6F; // of the weaker of the two axial links beside it
