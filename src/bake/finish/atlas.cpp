@@ -14,7 +14,8 @@ namespace crumple::bake {
 namespace {
 
 constexpr float wanted_coverage = 0.62F;
-constexpr std::array longest_chart_shares = {0.9F, 0.2F, 0.1F}; // of the side of a square as large as all the charts
+// Each try cuts charts to this share of the side of a square as large as all of them together.
+constexpr std::array longest_chart_shares = {0.9F, 0.2F, 0.1F};
 constexpr int finest_packing_grid = 1024;
 
 // Trim takes damage when this much of it shows, or when it makes up this much of what shows of the car.
@@ -88,17 +89,22 @@ struct Layout {
 };
 
 // Long charts are cut shorter only if the square cannot be filled well with them whole.
-void improve_layout(Layout& best, std::span<CarMesh* const> meshes, const CarModel& car) {
+std::optional<Layout> find_layout(std::span<CarMesh* const> meshes, const CarModel& car,
+                                  std::span<const float> longest_shares, float coverage_to_beat) {
     const std::vector<Chart> whole = chart_meshes(meshes, edge_limit_m(car, {}));
     float total_m2 = 0;
     for (const Chart& chart : whole) total_m2 += chart.area_m2;
     const int side = std::min(car.atlas_size / 2, finest_packing_grid);
-    for (const float longest_share : longest_chart_shares) {
+    std::optional<Layout> best;
+    for (const float longest_share : longest_shares) {
         std::vector<Chart> charts = cut_long_charts(whole, longest_share * std::sqrt(total_m2));
-        std::optional<Packing> packing = pack_charts(charts, side, best.packing.coverage);
-        if (packing) best = {meshes, std::move(charts), *std::move(packing)};
-        if (best.packing.coverage >= wanted_coverage) return;
+        std::optional<Packing> packing = pack_charts(charts, side, coverage_to_beat);
+        if (!packing) continue;
+        coverage_to_beat = packing->coverage;
+        best = Layout{meshes, std::move(charts), *std::move(packing)};
+        if (coverage_to_beat >= wanted_coverage) break;
     }
+    return best;
 }
 
 void apply(const Layout& layout) {
@@ -140,16 +146,17 @@ void lay_out_atlas(CarModel& car) {
     if (choice.with_trim.empty()) return;
 
     // Fine trim, such as a grille, can be more padding than surface. It then gives way to the bodywork.
-    Layout layout;
-    improve_layout(layout, choice.with_trim, car);
-    if (layout.packing.coverage < wanted_coverage && !choice.bodywork.empty() && choice.bodywork != choice.with_trim) {
-        improve_layout(layout, choice.bodywork, car);
+    const std::vector<CarMesh*>& essential = choice.bodywork.empty() ? choice.with_trim : choice.bodywork;
+    std::optional<Layout> layout;
+    if (essential != choice.with_trim) {
+        layout = find_layout(choice.with_trim, car, std::span(longest_chart_shares).first(2), wanted_coverage);
     }
-    if (layout.charts.empty()) {
+    if (!layout) layout = find_layout(essential, car, longest_chart_shares, 0);
+    if (!layout) {
         throw Failure("the bodywork is in too many pieces for a paint atlas of " + std::to_string(car.atlas_size) +
                       " texels; weld the model's vertices, or use a larger atlas");
     }
-    apply(layout);
+    apply(*layout);
 }
 
 } // namespace crumple::bake
