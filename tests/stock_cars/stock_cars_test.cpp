@@ -157,6 +157,9 @@ TEST_P(StockCar, IsMadeAgainWithUnitNormalsAndTheSameBytes) {
         for (const Mesh& mesh : node.meshes) {
             const auto is_unit = [](Vec3 normal) { return glm::abs(glm::length(normal) - 1) < 1e-4F; };
             EXPECT_TRUE(std::ranges::all_of(mesh.normals, is_unit)) << node.name;
+            for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+                ASSERT_NE(mesh.indices[i], mesh.indices[i - i % 3 + (i + 1) % 3]) << node.name;
+            }
         }
     }
     const Result<Bytes> made = encode_glb(again);

@@ -18,8 +18,15 @@ Vec3 area_vector(const Triangle& triangle) {
     return 0.5F * glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
 }
 
+bool has_collapsed(const Triangle& triangle) {
+    for (int i = 0; i < 3; ++i) {
+        if (glm::distance(triangle[i], triangle[(i + 1) % 3]) * weld_steps_per_m < 2) return true;
+    }
+    return glm::length(area_vector(triangle)) < least_area_m2;
+}
+
 Mesh shaded(std::vector<Triangle> triangles) {
-    std::erase_if(triangles, [](const Triangle& each) { return glm::length(area_vector(each)) < least_area_m2; });
+    std::erase_if(triangles, has_collapsed);
     struct Point {
         std::vector<Vec3> face_areas;
         std::vector<std::uint32_t> vertices;
