@@ -192,7 +192,7 @@ TEST(PanelJoints, HingesSwingEachPartOutwardsAndMountsLieOnIt) {
     }
 }
 
-TEST(PanelInsides, DISABLED_StayHiddenAndCloseEveryOpening) {
+TEST(PanelInsides, StayHiddenAndCloseEveryOpening) {
     Random random(11);
     for (int trial = 0; trial < 3; ++trial) {
         SCOPED_TRACE(trial);

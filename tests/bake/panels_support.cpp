@@ -126,6 +126,8 @@ Draft one_shell(const Saloon& saloon) {
         }
         add(-1, {at(last, 0), at(last, 1), at(last, 5), at(last, 6)});
         add(-1, {at(last, 1), at(last, 2), at(last, 4), at(last, 5)});
+        add(-1, {at(last, 2), at(last, 3), at(last, 4), at(last, 4)});
+        add(-1, {at(0, 2), at(0, 4), at(0, 4), at(0, 3)});
         add(-1, {at(0, 0), at(0, 6), at(0, 5), at(0, 1)});
         add(-1, {at(0, 1), at(0, 5), at(0, 4), at(0, 2)});
     }
@@ -237,7 +239,8 @@ float see_through_share(const CarModel& car, const Eye& eye, int part) {
     Random random(2);
     const Bounds bounds = artists_bounds(car, part);
     // Rays that only clip a corner of the car are left out.
-    const Bounds core = car.bounds_m.grown(-0.2F * car.bounds_m.size().x);
+    Bounds core = car.bounds_m.grown(-0.2F * car.bounds_m.size().x);
+    core.high.y = std::max(core.low.y, 0.45F * car.bounds_m.high.y);
     int on_part = 0;
     int through = 0;
     for (int ray = 0; ray < 400; ++ray) {

@@ -212,7 +212,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Expected{"sedan", VehicleClass::sedan, 1400, {1.8, 1.44, 4.6}, 2.7, 4, 1},
                     Expected{"hatchback", VehicleClass::hatchback, 1150, {1.75, 1.48, 4.05}, 2.55, 4, 1},
                     Expected{"pickup", VehicleClass::pickup, 2100, {1.92, 1.82, 5.3}, 3.2, 4, 1},
-                    Expected{"van", VehicleClass::van, 2000, {1.97, 2.05, 5}, 3.15, 4, 1}),
+                    Expected{"van", VehicleClass::van, 2000, {1.97, 2.05, 5}, 3.15, 6, 0}),
     testing::PrintToStringParamName());
 
 } // namespace

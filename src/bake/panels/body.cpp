@@ -1,32 +1,19 @@
 #include "bake/panels/body.hpp"
 
+#include "bake/finish/lookup.hpp"
 #include "bake/finish/mesh_edit.hpp"
 
 #include <meshoptimizer.h>
 
 #include <algorithm>
 #include <map>
-#include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace crumple::bake::panels {
 namespace {
 
 constexpr float weld_steps_per_m = 10000;
-
-class Unions {
-public:
-    explicit Unions(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
-
-    std::uint32_t root(std::uint32_t item) {
-        while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-        return item;
-    }
-    void join(std::uint32_t a, std::uint32_t b) { parents_[root(a)] = root(b); }
-
-private:
-    std::vector<std::uint32_t> parents_;
-};
 
 int node_of(const Draft& draft, int mesh) {
     return mesh < static_cast<int>(draft.node_of_mesh.size()) ? draft.node_of_mesh[mesh] : -1;
@@ -36,9 +23,57 @@ MeshRole piece_role(const CarMesh& mesh) {
     return mesh.role == MeshRole::paint ? MeshRole::trim : mesh.role;
 }
 
+// One face's use of an edge.
+struct Side {
+    std::uint64_t edge = 0;
+    std::uint32_t face = 0;
+    std::uint32_t apex = 0; // the face's third vertex
+    std::uint8_t corner = 0;
+};
+
+// Rises with the angle that two faces enclose behind the first: 2 where they are flat, 4 for a whole turn.
+float angle_behind(const Body& body, const Side& first, const Side& second) {
+    const auto away_from_edge = [&](const Side& side, Vec3 along) {
+        const Corners at = body.corners(body.faces[side.face]);
+        const Vec3 offset = at[(side.corner + 2) % 3] - at[side.corner];
+        return unit_or(offset - glm::dot(offset, along) * along, Vec3{0});
+    };
+    const Corners at = body.corners(body.faces[first.face]);
+    const Vec3 along = unit_or(at[(first.corner + 1) % 3] - at[first.corner], Vec3{0});
+    const Vec3 own = away_from_edge(first, along);
+    const Vec3 other = away_from_edge(second, along);
+    const float cosine = glm::dot(own, other);
+    return glm::dot(other, glm::cross(along, own)) <= 0 ? 1 - cosine : 3 + cosine;
+}
+
+// Faces join unless a third meets them, or they are folded against each other. So panels that only meet at the bottom
+// of a shut line stay apart. A face that is stored twice counts once.
+void join_across(const Body& body, std::span<const Side> sides, Unions& unions) {
+    constexpr float knife_edge = 0.3F; // 45°
+    constexpr float groove = 3.3F;     // walls 72° apart
+    const Side& first = sides.front();
+    const Side* second = nullptr;
+    for (const Side& side : sides) {
+        if (side.apex == first.apex) continue;
+        if (second != nullptr && side.apex != second->apex) return;
+        second = &side;
+    }
+    if (second == nullptr) return;
+    const float angle = angle_behind(body, first, *second);
+    if (angle < knife_edge || angle > groove) return;
+    const auto kind_of = [&](const Side& side) {
+        const CarMesh& mesh = body.mesh_of(body.faces[side.face]);
+        return std::tuple(piece_role(mesh), mesh.pane, mesh.lamp);
+    };
+    for (const Side& side : sides) {
+        for (const Side* other : {&first, second}) {
+            if (kind_of(side) == kind_of(*other)) unions.join(side.face, other->face);
+        }
+    }
+}
+
 void find_pieces(Body& body) {
     const std::vector<CarMesh>& meshes = body.draft.car.meshes;
-    std::map<std::array<int, 4>, int> group_numbers;
     std::vector<Vec3> points;
     std::vector<int> groups;
     std::vector<std::size_t> first_point;
@@ -46,24 +81,31 @@ void find_pieces(Body& body) {
         const CarMesh& mesh = meshes[m];
         first_point.push_back(points.size());
         if (mesh.wheel >= 0) continue;
-        const std::array key{node_of(body.draft, m), static_cast<int>(piece_role(mesh)), mesh.pane, mesh.lamp};
-        const int group = group_numbers.try_emplace(key, group_numbers.size()).first->second;
         points.insert(points.end(), mesh.surface.positions.begin(), mesh.surface.positions.end());
-        groups.resize(points.size(), group);
+        groups.resize(points.size(), node_of(body.draft, m));
     }
     const std::vector<std::uint32_t> welded = weld(points, groups);
-    const auto point = [&](const Face& face, int corner) {
-        return welded[first_point[face.mesh] + face.vertices[corner]];
-    };
-    Unions unions(points.size());
-    for (const Face& face : body.faces) {
-        unions.join(point(face, 1), point(face, 0));
-        unions.join(point(face, 2), point(face, 0));
+    std::vector<Side> sides;
+    sides.reserve(3 * body.faces.size());
+    for (std::uint32_t f = 0; f < body.faces.size(); ++f) {
+        const Face& face = body.faces[f];
+        for (std::uint8_t corner = 0; corner < 3; ++corner) {
+            const auto point = [&](int k) { return welded[first_point[face.mesh] + face.vertices[(corner + k) % 3]]; };
+            if (point(0) == point(1) || point(1) == point(2) || point(2) == point(0)) break;
+            sides.push_back({edge_key(point(0), point(1)), f, point(2), corner});
+        }
     }
-    std::vector<int> piece_of_root(points.size(), -1);
+    std::ranges::sort(sides, {}, [](const Side& side) { return std::pair(side.edge, side.face); });
+    Unions unions(body.faces.size());
+    for (auto first = sides.begin(); first != sides.end();) {
+        const auto last = std::find_if(first, sides.end(), [&](const Side& side) { return side.edge != first->edge; });
+        join_across(body, {first, last}, unions);
+        first = last;
+    }
+    std::vector<int> piece_of_root(body.faces.size(), -1);
     for (int f = 0; f < static_cast<int>(body.faces.size()); ++f) {
         Face& face = body.faces[f];
-        int& number = piece_of_root[unions.root(point(face, 0))];
+        int& number = piece_of_root[unions.root(f)];
         if (number < 0) {
             number = static_cast<int>(body.pieces.size());
             const CarMesh& mesh = meshes[face.mesh];

@@ -4,6 +4,7 @@
 #include "bake/draft.hpp"
 
 #include <array>
+#include <numeric>
 #include <span>
 
 namespace crumple::bake::panels {
@@ -19,7 +20,7 @@ struct Face {
     int part = shell;
 };
 
-// Faces of one node that touch. Paint and trim join; every other role keeps to itself.
+// Faces of one node that are joined by their edges. Paint and trim join; every other role keeps to itself.
 struct Piece {
     int node = -1;
     MeshRole role = MeshRole::trim;
@@ -37,6 +38,8 @@ struct Panel {
     Vec3 outward{0, 1, 0};
     Bounds sheet;  // of the sheet itself, without the mirrors, glass and trim that it carries
     int node = -1; // the artist's node, where the part is one
+
+    bool is_back_door() const { return part.kind == PartKind::door && outward.z < 0; }
 };
 
 struct Body {
@@ -77,6 +80,20 @@ inline Vec3 unit_or(Vec3 vector, Vec3 fallback) {
 inline float diagonal_m(const Bounds& bounds) {
     return glm::length(bounds.size());
 }
+
+class Unions {
+public:
+    explicit Unions(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
+
+    std::uint32_t root(std::uint32_t item) {
+        while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+        return item;
+    }
+    void join(std::uint32_t a, std::uint32_t b) { parents_[root(a)] = root(b); }
+
+private:
+    std::vector<std::uint32_t> parents_;
+};
 
 // Numbers the points so that those of one group at one place share a number. Numbers rise from 0 in order of first use.
 std::vector<std::uint32_t> weld(std::span<const Vec3> points, std::span<const int> groups = {});

@@ -49,7 +49,8 @@ std::vector<Vec3> sample(const Body& body, const Piece& piece) {
 bool carries_window(const Panel& panel, PaneKind kind, const Bounds& glass) {
     const Bounds& sheet = panel.sheet;
     if (panel.part.origin == PartOrigin::cut) return false;
-    if (panel.part.kind == PartKind::boot) return kind == PaneKind::rear && encloses(sheet.grown(edge_margin_m), glass);
+    if (panel.part.kind == PartKind::boot || panel.is_back_door())
+        return kind == PaneKind::rear && encloses(sheet.grown(edge_margin_m), glass);
     if (panel.part.kind != PartKind::door || kind != PaneKind::side) return false;
     const float shared_m = std::min(sheet.high.z, glass.high.z) - std::max(sheet.low.z, glass.low.z);
     return glass.centre().x * panel.outward.x > 0 && shared_m > window_share_on_door * glass.size().z &&
@@ -66,6 +67,22 @@ void attach_windows(Body& body, std::vector<Bounds>& territories) {
             break;
         }
     }
+}
+
+// Some pieces are more of the panel itself, and lie as near to the shell as to the rest of it: an inner skin of the
+// same size, or a second colour of a door.
+int panel_around(const Body& body, const Piece& piece) {
+    constexpr float large_m2 = 0.1F;
+    for (int part = 1; part < static_cast<int>(body.panels.size()); ++part) {
+        const Panel& panel = body.panels[part];
+        if (panel.part.origin == PartOrigin::cut) continue;
+        const bool inner_skin = encloses(panel.sheet.grown(edge_margin_m), piece.bounds) &&
+                                encloses(piece.bounds.grown(edge_margin_m), panel.sheet);
+        const bool second_colour = panel.part.kind == PartKind::door && piece.role == MeshRole::trim &&
+                                   piece.visible_m2 > large_m2 && encloses(panel.sheet.grown(0.02F), piece.bounds);
+        if (inner_skin || second_colour) return part;
+    }
+    return shell;
 }
 
 int vote(const Body& body, const FaceTree& tree, const Piece& piece, const FaceTree::Filter& is_host) {
@@ -105,7 +122,8 @@ void attach_carried_pieces(Body& body, const FaceTree& tree) {
     const FaceTree::Filter is_host = [&](int face) { return host[body.faces[face].piece]; };
     for (std::size_t p = 0; p < body.pieces.size(); ++p) {
         if (!loose[p]) continue;
-        const int part = vote(body, tree, body.pieces[p], is_host);
+        const int around = panel_around(body, body.pieces[p]);
+        const int part = around != shell ? around : vote(body, tree, body.pieces[p], is_host);
         if (part != shell && encloses(territories[part], body.pieces[p].bounds)) body.assign(body.pieces[p], part);
     }
 }

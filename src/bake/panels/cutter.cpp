@@ -17,6 +17,8 @@ constexpr float furniture_m = 1.6F; // diagonal of a seat or a dashboard, likewi
 constexpr float scrap_m2 = 0.08F;   // a piece is not split to leave less than this on either side,
 constexpr float scrap_share = 0.3F; // unless that is more than this share of it
 
+constexpr float island_share = 0.15F; // of the largest patch that is cut from the same piece
+
 enum class Fate : std::uint8_t { stays, goes, splits };
 
 using Place = std::array<float, 3>;
@@ -76,26 +78,64 @@ public:
         if (choose_fates() <= (cut_.takes_everything ? 0 : smallest_panel_m2)) return false;
         for (const HalfSpace& wall : cut_.walls) split_along(wall);
 
+        std::vector<int> leaving;
+        for (int f = 0; f < static_cast<int>(body_.faces.size()); ++f) {
+            const Face& face = body_.faces[f];
+            const Fate fate = fates_[face.piece];
+            if (!is_uncut(face) || fate == Fate::stays) continue;
+            const Corners at = body_.corners(face);
+            if (fate == Fate::goes || (!wholly_outside(at, cut_.walls) && within_reach(face, centroid(at)))) {
+                leaving.push_back(f);
+            }
+        }
+        if (!cut_.takes_everything) leave_islands(leaving);
+        if (leaving.empty()) return false;
+
         const int part = body_.add_panel({{cut_.name, cut_.kind, PartOrigin::cut}, cut_.outward});
         Bounds sheet;
         Bounds all;
-        for (Face& face : body_.faces) {
-            const Fate fate = fates_[face.piece];
-            if (face.part != shell || fate == Fate::stays) continue;
-            const Corners at = body_.corners(face);
-            if (fate == Fate::splits && (wholly_outside(at, cut_.walls) || !within_reach(face, centroid(at)))) continue;
+        for (const int f : leaving) {
+            Face& face = body_.faces[f];
             face.part = part;
-            for (const Vec3 corner : at) {
+            for (const Vec3 corner : body_.corners(face)) {
                 all.add(corner);
-                if (fate == Fate::splits) sheet.add(corner);
+                if (fates_[face.piece] == Fate::splits && body_.pieces[face.piece].role != MeshRole::interior)
+                    sheet.add(corner);
             }
         }
-        body_.panels[part].sheet = sheet.empty() ? all : sheet;
-        if (all.empty()) body_.return_to_shell(part);
-        return !all.empty();
+        body_.panels[part].sheet = diagonal_m(sheet) > 0.5F * diagonal_m(all) && !sheet.empty() ? sheet : all;
+        return true;
     }
 
 private:
+    bool is_uncut(const Face& face) const { return face.part == shell || face.part == cut_.donor; }
+
+    // The walls may also enclose a corner of a sill or an arch. It would hang in the air beside the panel.
+    void leave_islands(std::vector<int>& leaving) const {
+        std::vector<Vec3> points;
+        std::vector<int> pieces;
+        for (const int f : leaving) {
+            for (const Vec3 corner : body_.corners(body_.faces[f])) points.push_back(corner);
+            pieces.resize(points.size(), body_.faces[f].piece);
+        }
+        const std::vector<std::uint32_t> welded = weld(points, pieces);
+        Unions islands(points.size());
+        for (std::size_t i = 0; i < points.size(); ++i) islands.join(welded[i], welded[i - i % 3]);
+        std::vector<float> island_m2(points.size());
+        std::vector<float> largest_m2(body_.pieces.size());
+        for (std::size_t i = 0; i < leaving.size(); ++i) {
+            const Face& face = body_.faces[leaving[i]];
+            const float area_m2 = island_m2[islands.root(welded[3 * i])] += body_.area_m2(face);
+            largest_m2[face.piece] = std::max(largest_m2[face.piece], area_m2);
+        }
+        std::vector<int> kept;
+        for (std::size_t i = 0; i < leaving.size(); ++i) {
+            const float area_m2 = island_m2[islands.root(welded[3 * i])];
+            if (area_m2 >= island_share * largest_m2[body_.faces[leaving[i]].piece]) kept.push_back(leaving[i]);
+        }
+        leaving = std::move(kept);
+    }
+
     bool may_go(const Piece& piece) const {
         if (piece.pinned) return false;
         if (cut_.takes_everything) return true;
@@ -105,8 +145,15 @@ private:
 
     bool within_reach(const Face& face, Vec3 point_m) const {
         const MeshRole role = body_.mesh_of(face).role;
-        if (cut_.takes_everything || role == MeshRole::paint || role == MeshRole::glass) return true;
+        if (cut_.takes_everything || role == MeshRole::glass) return true;
         if (cut_.seen_from.empty()) return role != MeshRole::interior;
+        if (role != MeshRole::paint) return near_skin(role, point_m);
+        // Large flat faces would otherwise be torn along their diagonals.
+        return near_skin(role, point_m) ||
+               std::ranges::any_of(body_.corners(face), [&](Vec3 at) { return near_skin(role, at); });
+    }
+
+    bool near_skin(MeshRole role, Vec3 point_m) const {
         // The lowest of the skin round about, so that a mirror or a spoiler does not hide what lies under it.
         const float spread_m = role == MeshRole::interior ? 0 : skin_depth_m;
         return std::ranges::any_of(cut_.seen_from, [&](View view) {
@@ -115,7 +162,7 @@ private:
                 const Sight& sight = views_.at(view, point_m + Vec3(0, 0, shift_m));
                 if (sight.piece >= 0) skin_m = std::min(skin_m, sight.out_m);
             }
-            return skin_m - glm::dot(point_m, towards_viewer(view)) < skin_depth_m;
+            return skin_m - glm::dot(point_m, towards_viewer(view)) < (role == MeshRole::paint ? 2 : 1) * skin_depth_m;
         });
     }
 
@@ -138,7 +185,7 @@ private:
         std::vector<float> inside_m2(body_.pieces.size());
         std::vector<float> on_shell_m2(body_.pieces.size());
         for (const Face& face : body_.faces) {
-            if (face.part != shell || !may_go(body_.pieces[face.piece])) continue;
+            if (!is_uncut(face) || !may_go(body_.pieces[face.piece])) continue;
             on_shell_m2[face.piece] += body_.area_m2(face);
             const Overlap inside = overlap(body_.corners(face), cut_.walls);
             if (inside.area_m2 > 0 && within_reach(face, inside.centre_m)) inside_m2[face.piece] += inside.area_m2;
@@ -164,7 +211,7 @@ private:
             const Vec3 depths{wall.depth_m(at[0]), wall.depth_m(at[1]), wall.depth_m(at[2])};
             if (!crosses(std::min({depths.x, depths.y, depths.z}), std::max({depths.x, depths.y, depths.z}))) continue;
             straddling.push_back(f);
-            if (face.part != shell || fates_[face.piece] != Fate::splits || wholly_outside(at, cut_.walls)) continue;
+            if (!is_uncut(face) || fates_[face.piece] != Fate::splits || wholly_outside(at, cut_.walls)) continue;
             for (int i = 0; i < 3; ++i) {
                 if (crosses(depths[i], depths[(i + 1) % 3])) edges.insert(edge_between(at[i], at[(i + 1) % 3]));
             }

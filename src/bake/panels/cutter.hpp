@@ -20,9 +20,10 @@ struct Cut {
     PartKind kind = PartKind::other;
     Vec3 outward{0, 1, 0};
     std::vector<HalfSpace> walls;
-    std::vector<View> seen_from;   // unpainted faces go only if they lie near the skin in one of these; empty for all
+    std::vector<View> seen_from;   // faces go only if they lie near the skin in one of these; empty for all
     std::optional<PaneKind> glass; // the kind of pane that goes with it
     bool takes_everything = false; // every face inside the walls, however little that is
+    int donor = shell;             // a part to cut from, besides the shell
 };
 
 // Splits faces along the cut's walls, and makes a part of those inside. Small pieces go or stay whole.

@@ -163,6 +163,22 @@ void add_top_walls(Cut& cut, const Layout& layout, float side, Span span) {
     }
 }
 
+// Over the sill, and over a step or a running board.
+float door_bottom_m(const Layout& layout, float side) {
+    constexpr float level_facing = 0.9F;
+    const float highest_m = glm::mix(layout.sill_m, layout.belt_m, 0.3F);
+    float bottom_m = layout.sill_m + sill_height_m;
+    for (const Sight& sight : layout.views.sights(from_above)) {
+        const Vec3 at = sight.point_m;
+        const bool between_axles = at.z < layout.arches.front().z_m && at.z > layout.arches.back().z_m;
+        if (sight.facing > level_facing && between_axles && !layout.beside_wheel(at.z) &&
+            side * at.x > 0.7F * layout.half_width_m && at.y < highest_m) {
+            bottom_m = std::max(bottom_m, at.y + window_frame_m);
+        }
+    }
+    return bottom_m;
+}
+
 // Takes off a lower corner that would reach into an arch, or lifts the whole lower edge over it.
 void add_arch_wall(Cut& cut, const Arch& arch, Span span, float bottom_m) {
     const Vec3 hub{0, arch.y_m, arch.z_m};
@@ -183,7 +199,7 @@ std::vector<Cut> plan_doors(const Layout& layout, float side, std::optional<int>
         const float glass_m = std::min(side * window->bounds.low.x, side * window->bounds.high.x);
         inner_m = std::min(inner_m, std::max(glass_m - 0.06F, 0.3F * layout.half_width_m));
     }
-    const float bottom_m = layout.sill_m + sill_height_m;
+    const float bottom_m = door_bottom_m(layout, side);
     std::vector<Cut> cuts;
     for (const Span span : door_spans(layout, side, per_side)) {
         Cut cut{door_name(static_cast<int>(cuts.size()), side), PartKind::door, {side, 0, 0}};

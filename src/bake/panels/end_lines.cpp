@@ -11,6 +11,7 @@ constexpr float cowl_m = 0.06F; // between a lid and the glass
 constexpr float lid_width_share = 0.74F;
 constexpr float shortest_bonnet_m = 0.2F;
 constexpr float shortest_deck_m = 0.28F;
+constexpr float bed_probe_m = 0.6F; // from the tail
 
 // Height of the skin's lower edge, seen from the front or from behind.
 float valance_m(const Layout& layout, float end) {
@@ -86,7 +87,7 @@ float deck_front_m(const Layout& layout) {
 Cut plan_pickup_tailgate(const Layout& layout, Cut cut, float bottom_m) {
     constexpr float thickest_m = 0.3F;
     const float step_m = layout.views.grid().step_m;
-    const float bed_m = layout.top_m(0, layout.bounds.low.z + 2 * thickest_m);
+    const float bed_m = layout.top_m(0, layout.bounds.low.z + bed_probe_m);
     float inside_m = layout.bounds.low.z + thickest_m;
     while (inside_m < layout.arches.back().z_m && layout.top_m(0, inside_m) > bed_m + cowl_m) inside_m += step_m;
     const bool open_bed = bed_m < layout.belt_m - 2 * cowl_m;
@@ -103,17 +104,24 @@ Cut plan_pickup_tailgate(const Layout& layout, Cut cut, float bottom_m) {
 
 } // namespace
 
-Cut plan_bumper(const Layout& layout, float end) {
+Cut plan_bumper(const Body& body, const Layout& layout, float end) {
     constexpr float shallowest_m = 0.15F;
     constexpr float deepest_m = 0.6F;
     const Arch& arch = layout.arch_at(end);
     const float overhang_m = end * (layout.end_m(end) - arch.z_m) - 0.75F * arch.radius_m;
-    const float back_m = layout.end_m(end) - end * std::clamp(overhang_m, shallowest_m, deepest_m);
-    return {bumper_name(end),
+    const float top_m = bumper_top_m(layout, end);
+    // The floor of a low, open bed is no part of the bumper.
+    const bool low_bed = end < 0 && layout.top_m(0, layout.bounds.low.z + bed_probe_m) < top_m + land_m;
+    const float depth_m = std::clamp(low_bed ? 0 : overhang_m, shallowest_m, deepest_m);
+    const float back_m = layout.end_m(end) - end * depth_m;
+    Cut cut{bumper_name(end),
             PartKind::bumper,
             {0, 0, end},
-            {below(bumper_top_m(layout, end)), end > 0 ? ahead_of(back_m) : behind(back_m)},
+            {below(top_m), end > 0 ? ahead_of(back_m) : behind(back_m)},
             {end_view(end), from_left, from_right}};
+    const int bonnet = body.find_panel("bonnet");
+    if (end > 0 && bonnet >= 0 && body.panels[bonnet].sheet.low.y < top_m - shallowest_m) cut.donor = bonnet;
+    return cut;
 }
 
 std::optional<Cut> plan_bonnet(const Layout& layout) {

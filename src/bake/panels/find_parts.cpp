@@ -37,7 +37,7 @@ Vec3 outward_of(PartKind kind, const Bounds& sheet) {
     const Vec3 centre = sheet.centre();
     if (kind == PartKind::bumper) return {0, 0, centre.z > 0 ? 1 : -1};
     if (kind == PartKind::boot) return glm::normalize(Vec3(0, 1, -1));
-    if (kind == PartKind::door && std::abs(centre.x) < 0.5F * sheet.size().x && centre.z < 0) return {0, 0, -1};
+    if (kind == PartKind::door && sheet.size().x > sheet.size().z && centre.z < 0) return {0, 0, -1};
     if (kind == PartKind::door || kind == PartKind::fender) return {centre.x > 0 ? 1 : -1, 0, 0};
     return {0, 1, 0};
 }
@@ -124,8 +124,8 @@ void cut_missing_parts(Body& body, const Layout& layout, const PanelSettings& se
     };
     for (const float side : {1.0F, -1.0F}) cut_doors(body, layout, settings, side);
     cut_if_missing(plan_bonnet(layout));
-    cut_if_missing(plan_boot(layout));
-    for (const float end : {1.0F, -1.0F}) cut_if_missing(plan_bumper(layout, end));
+    if (std::ranges::none_of(body.panels, &Panel::is_back_door)) cut_if_missing(plan_boot(layout));
+    for (const float end : {1.0F, -1.0F}) cut_if_missing(plan_bumper(body, layout, end));
     for (const float side : {1.0F, -1.0F}) cut_if_missing(plan_fender(body, layout, side));
 }
 
@@ -184,7 +184,7 @@ void find_parts(Draft& draft, const PanelSettings& settings) {
     take_given_parts(body, views, settings);
     if (body.faces.size() != uncut_faces) tree = FaceTree(body);
     const std::size_t given_faces = body.faces.size();
-    find_modelled_parts(body, layout);
+    find_modelled_parts(body, layout, tree);
     attach_carried_pieces(body, tree);
     if (settings.cut) cut_missing_parts(body, layout, settings);
     warn_of_doubts(body, layout, settings);
@@ -200,6 +200,7 @@ void find_parts(Draft& draft, const PanelSettings& settings) {
     if (settings.interiors && body.panels.size() > 1) {
         additions = line_sheets(body, tree);
         std::ranges::move(furnish(body, layout, tree), std::back_inserter(additions));
+        for (Addition& addition : additions) trim_to_skin(body, tree, addition.surface);
     }
     body.write_parts();
     add_to_car(draft.car, std::move(additions));

@@ -55,6 +55,7 @@ Bounds slice(float rear_m, float front_m, float top_m = far_m) {
 struct Contents {
     float floor = 0;
     float furniture = 0;
+    float lowest_m = infinity; // of the furniture
 };
 
 class Furnisher {
@@ -64,12 +65,12 @@ public:
 
     std::vector<Addition> run() {
         const Panel* bonnet = panel("bonnet");
-        const Panel* boot = panel("boot");
+        const std::optional<Bounds> boot = rear_opening();
         const float firewall_m =
             bonnet != nullptr ? std::min(layout_.scuttle_m, bonnet->sheet.low.z + bulkhead_m) : layout_.scuttle_m;
         const Bounds cabin = slice(car_.cabin_rear_m, std::min(firewall_m - bulkhead_m, car_.cabin_front_m));
-        furnish_front(bonnet, firewall_m);
         furnish_cabin(cabin, firewall_m);
+        furnish_front(bonnet, firewall_m);
         furnish_rear(boot);
         for (int part = 1; part < static_cast<int>(body_.panels.size()); ++part) back_up(part);
 
@@ -88,15 +89,22 @@ private:
         return part < 0 ? nullptr : &body_.panels[part];
     }
 
+    std::optional<Bounds> rear_opening() const {
+        Bounds opening;
+        for (const Panel& lid : body_.panels) {
+            if (lid.part.kind == PartKind::boot || lid.is_back_door()) opening.add(lid.sheet);
+        }
+        return opening.empty() ? std::nullopt : std::optional(opening);
+    }
+
     // The first face of the shell along a ray, if a viewer would see it.
     Hit shell_behind(Vec3 from_m, Vec3 direction, float reach_m) const {
-        const Hit hit = tree_.cast(from_m, direction, reach_m, [&](int f) {
+        return tree_.cast(from_m, direction, reach_m, [&](int f) {
             const Face& face = body_.faces[f];
             return face.part == shell && body_.mesh_of(face).pane < 0 &&
                    (glm::dot(body_.area_normal(face), direction) < 0 ||
                     (body_.material_of(face).double_sided && body_.pieces[face.piece].role != MeshRole::trim));
         });
-        return hit;
     }
 
     Contents survey(float rear_m, float front_m) const {
@@ -110,14 +118,16 @@ private:
             const Hit hit = shell_behind(at, {0, -1, 0}, at.y);
             if (!hit) continue;
             found.floor += 1.0F / (rows * rows);
-            if (hit.point_m.y > glm::mix(layout_.sill_m, at.y, 0.35F)) found.furniture += 1.0F / (rows * rows);
+            if (hit.point_m.y < glm::mix(layout_.sill_m, at.y, 0.35F)) continue;
+            found.furniture += 1.0F / (rows * rows);
+            found.lowest_m = std::min(found.lowest_m, hit.point_m.y);
         }
         return found;
     }
 
     // The well under a lid, which reaches as far as the lid does.
-    static Bounds well_under(const Panel& lid) {
-        Bounds well = lid.sheet.grown(-lip_m);
+    static Bounds well_under(const Bounds& lid) {
+        Bounds well = lid.grown(-lip_m);
         well.low.y = -far_m;
         well.high.y = far_m;
         return well;
@@ -126,38 +136,43 @@ private:
     void furnish_front(const Panel* bonnet, float firewall_m) {
         const Contents contents = survey(firewall_m, layout_.bounds.high.z);
         if (bonnet != nullptr && contents.furniture > 0.25F) return;
-        plan_.filled.push_back(slice(firewall_m - bulkhead_m, far_m, layout_.belt_m));
+        plan_.filled.push_back(slice(firewall_m - bulkhead_m, far_m, waist_m_));
+        plan_.filled.push_back(slice(layout_.scuttle_m, far_m));
         if (bonnet == nullptr) return;
-        Bounds bay = well_under(*bonnet);
+        Bounds bay = well_under(bonnet->sheet);
         bay.low.z = std::max(bay.low.z, firewall_m);
         plan_.wells.push_back(bay);
         if (!car_.rear_engine) add_engine(bay);
     }
 
-    void furnish_rear(const Panel* boot) {
+    void furnish_rear(const std::optional<Bounds>& boot) {
         constexpr float tailgate_height_m = 0.6F;
         const Contents contents = survey(layout_.bounds.low.z, car_.cabin_rear_m);
-        if (boot != nullptr && contents.floor > 0.6F) return;
+        if (boot && contents.floor > 0.6F && car_.vehicle_class != VehicleClass::pickup) return;
         const bool closed_in = layout_.top_m(0, 0.5F * (layout_.bounds.low.z + car_.cabin_rear_m)) > layout_.belt_m;
-        plan_.filled.push_back(slice(-far_m, car_.cabin_rear_m, layout_.belt_m));
-        if (boot == nullptr) return;
+        plan_.filled.push_back(slice(-far_m, car_.cabin_rear_m, waist_m_));
+        if (!boot || car_.vehicle_class == VehicleClass::pickup) return;
         Bounds well = well_under(*boot);
-        if (boot->sheet.size().y > tailgate_height_m && closed_in) well.high.z = far_m;
+        if (boot->size().y > tailgate_height_m && closed_in) well.high.z = far_m;
         well.high.z = std::min(well.high.z, car_.cabin_rear_m - bulkhead_m);
         plan_.wells.push_back(well);
-        plan_.openings.push_back({{well.low.x, boot->sheet.low.y, -far_m},
-                                  {well.high.x, far_m, std::max(well.high.z, boot->sheet.low.z + 3 * bulkhead_m)}});
+        plan_.openings.push_back({{well.low.x, boot->low.y, -far_m},
+                                  {well.high.x, far_m, std::max(well.high.z, boot->low.z + 3 * bulkhead_m)}});
         if (car_.rear_engine) add_engine(well);
     }
 
     void furnish_cabin(const Bounds& cabin, float firewall_m) {
         const Contents contents = survey(cabin.low.z, cabin.high.z);
-        if (contents.floor > 0.5F && contents.furniture > 0.1F && contents.furniture < 0.95F) return;
-        plan_.filled.push_back(slice(cabin.low.z - bulkhead_m, firewall_m, layout_.belt_m));
+        // Many game cars have a false floor just under the windows, with the tops of seats on it. Ours go beneath that.
+        const bool false_floor = contents.furniture > 0.9F;
+        const bool has_seats = contents.furniture > 0.1F && !false_floor;
+        if (has_seats && contents.floor > 0.5F) return;
+        if (false_floor) waist_m_ = ceiling_m_ = std::min(waist_m_, contents.lowest_m - lip_m);
+        plan_.filled.push_back(slice(cabin.low.z - bulkhead_m, firewall_m, waist_m_));
         plan_.wells.push_back(cabin);
-        float dashboard_m = cabin.high.z;
+
         for (const Panel& door : body_.panels) {
-            if (door.part.kind != PartKind::door) continue;
+            if (door.part.kind != PartKind::door || door.is_back_door()) continue;
             Bounds opening = door.sheet.grown(-lip_m);
             opening.low.x = door.outward.x > 0 ? 0 : -far_m;
             opening.high.x = door.outward.x > 0 ? far_m : 0;
@@ -174,8 +189,8 @@ private:
             }
             plan_.openings.push_back(opening);
         }
-        if (contents.furniture > 0.1F && contents.furniture < 0.95F) return;
-        add_dashboard(dashboard_m);
+        if (has_seats) return;
+        add_dashboard(cabin.high.z);
         add_seats(cabin);
     }
 
@@ -211,7 +226,12 @@ private:
         return std::nullopt;
     }
 
+    bool has_engine() const {
+        return std::ranges::any_of(body_.pieces, [](const Piece& piece) { return piece.role == MeshRole::engine; });
+    }
+
     void add_engine(const Bounds& bay) {
+        if (has_engine()) return;
         const float length_m = std::min(0.62F * bay.size().z, 0.75F);
         const float z_m = glm::mix(bay.low.z, bay.high.z, 0.42F);
         const float half_m = std::min({0.36F * bay.size().x, layout_.arches.front().wheel_inner_m - 0.2F, 0.4F});
@@ -234,7 +254,7 @@ private:
         constexpr float depth_m = 0.3F;
         constexpr float height_m = 0.22F;
         const float half_m = layout_.half_width_m - bulkhead_m;
-        const Bounds wanted{{-half_m, layout_.belt_m - height_m, front_m - depth_m}, {half_m, layout_.belt_m, front_m}};
+        const Bounds wanted{{-half_m, waist_m_ - height_m, front_m - depth_m}, {half_m, waist_m_, front_m}};
         if (const auto box = fitted(wanted, {0.5F, 0, 0.5F}, {0.04F, 0.05F, 0})) add_block(dashboard_, *box);
     }
 
@@ -244,7 +264,7 @@ private:
         constexpr float lean_m = 0.14F;
         const float floor_m = room_.floor_m(x_m, back_m + cushion_m);
         const float hip_m = std::max(floor_m + thick_m, layout_.belt_m - 0.42F);
-        const float shoulder_m = std::min(hip_m + 0.55F, layout_.belt_m + 0.3F * (layout_.roof_m - layout_.belt_m));
+        const float shoulder_m = std::min({hip_m + 0.55F, glm::mix(layout_.belt_m, layout_.roof_m, 0.3F), ceiling_m_});
         const auto cushion = fitted({{x_m - half_m, floor_m, back_m}, {x_m + half_m, hip_m, back_m + cushion_m}},
                                     {0.5F, 1, 0.5F}, {0.05F, 0.03F, 0.03F});
         const auto back =
@@ -255,7 +275,7 @@ private:
         add_block(seats_, within(*back, {0, 0, 0.25F}, {1, 1, 0.75F}), lean_m);
         const Vec3 neck{x_m, back->high.y, back->low.z};
         const Bounds headrest{neck + Vec3(-0.11F, 0, 0), neck + Vec3(0.11F, 0.15F, 0.1F)};
-        if (half_m < cushion_m && room_.holds(headrest)) add_block(seats_, headrest);
+        if (half_m < cushion_m && headrest.high.y < ceiling_m_ && room_.holds(headrest)) add_block(seats_, headrest);
     }
 
     void add_seats(const Bounds& cabin) {
@@ -282,6 +302,8 @@ private:
     const CarModel& car_;
     const FaceTree& tree_;
     Room room_;
+    float waist_m_ = layout_.belt_m; // above which the chassis would show through the windows
+    float ceiling_m_ = infinity;     // of the seats
     ChassisPlan plan_;
     Mesh seats_{.name = "seats"};
     Mesh dashboard_{.name = "dashboard"};

@@ -1,5 +1,7 @@
 #include "bake/panels/insides.hpp"
 
+#include "bake/finish/mesh_edit.hpp"
+
 #include <meshoptimizer.h>
 
 namespace crumple::bake::panels {
@@ -21,7 +23,42 @@ const std::array<Look, 5> looks{{
     {"crumple_upholstery", {0.1F, 0.092F, 0.085F}, 0, 0.95F},
 }};
 
+// In front of the nearest face, and under open sky. Either alone is also true of places inside a car.
+bool pokes_out(const Body& body, const FaceTree& tree, Vec3 point_m) {
+    constexpr float near_m = 0.15F;
+    constexpr int open_directions = 3; // of the 17 that do not point down
+    const Hit near = tree.nearest(point_m, near_m);
+    if (!near || glm::dot(point_m - near.point_m, body.area_normal(body.faces[near.face])) < 0) return false;
+    int open = 0;
+    for (int i = 0; i < 18 && open < open_directions; ++i) {
+        const Vec3 direction(Cell(i % 3 - 1, i / 9, i / 3 % 3 - 1));
+        if (direction != Vec3{0} && !tree.cast(point_m, glm::normalize(direction), 1000)) ++open;
+    }
+    return open == open_directions;
+}
+
 } // namespace
+
+void trim_to_skin(const Body& body, const FaceTree& tree, Mesh& mesh) {
+    const std::vector<std::uint32_t> welded = weld(mesh.positions);
+    std::vector<bool> outside;
+    for (std::size_t v = 0; v < welded.size(); ++v) {
+        if (welded[v] == outside.size()) outside.push_back(pokes_out(body, tree, mesh.positions[v]));
+    }
+    std::vector<std::uint32_t> kept;
+    for (std::uint32_t triangle = 0; triangle < triangle_count(mesh); ++triangle) {
+        Corners at;
+        bool inside = true;
+        for (int k = 0; k < 3; ++k) {
+            at[k] = mesh.positions[mesh.indices[3 * triangle + k]];
+            inside = inside && !outside[welded[mesh.indices[3 * triangle + k]]];
+        }
+        for (int k = 0; k < 3 && inside; ++k)
+            inside = !pokes_out(body, tree, glm::mix(centroid(at), 0.5F * (at[k] + at[(k + 1) % 3]), 0.8F));
+        if (inside) kept.push_back(triangle);
+    }
+    mesh = extract_triangles(mesh, kept);
+}
 
 void add_to_car(CarModel& car, std::vector<Addition> additions) {
     std::array<int, looks.size()> materials{};
@@ -55,10 +92,11 @@ void add_flat_triangle(Mesh& mesh, const Corners& corners) {
 }
 
 std::vector<std::uint32_t> simplified(const std::vector<Vec3>& positions, const std::vector<std::uint32_t>& indices,
-                                      float error_m) {
+                                      float error_m, bool keep_open_edges) {
     std::vector<std::uint32_t> kept(indices.size());
     if (indices.empty()) return kept;
-    constexpr unsigned options = meshopt_SimplifyLockBorder | meshopt_SimplifyErrorAbsolute | meshopt_SimplifySparse;
+    const unsigned options =
+        meshopt_SimplifyErrorAbsolute | meshopt_SimplifySparse | (keep_open_edges ? meshopt_SimplifyLockBorder : 0);
     kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
                                  sizeof(Vec3), 0, error_m, options, nullptr));
     return kept;

@@ -56,6 +56,10 @@ public:
         const float outer_z = panel_.outward.z > 0 ? 1 : 0;
         switch (panel_.part.kind) {
             case PartKind::door: {
+                if (panel_.is_back_door()) {
+                    const float edge_x = panel_.sheet.centre().x > 0 ? 1 : 0;
+                    return hinged({edge_x, 0.2F, 0}, {edge_x, 0.8F, 0}, {1 - edge_x, 0.4F, 0});
+                }
                 const float waist = std::clamp((layout_.belt_m - panel_.sheet.low.y) / height_m(), 0.4F, 1.0F);
                 return hinged({outer_x, 0.25F * waist, 1}, {outer_x, 0.85F * waist, 1}, {outer_x, 0.65F * waist, 0});
             }

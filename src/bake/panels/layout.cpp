@@ -90,10 +90,11 @@ Layout::Layout(const Body& body, const Views& seen)
     belt_m = std::clamp(belt_m, sill_m + 0.4F * std::abs(height_m), sill_m + 0.72F * std::abs(height_m));
 
     std::vector<float> widths;
-    for (const Sight& sight : views.sights(from_left)) {
-        if (sight.out_m > 0 && sight.point_m.y < belt_m && sight.point_m.z > car.cabin_rear_m &&
-            !beside_wheel(sight.point_m.z)) {
-            widths.push_back(sight.out_m);
+    for (const View view : {from_left, from_right}) {
+        for (const Sight& sight : views.sights(view)) {
+            const Vec3 at = sight.point_m;
+            if (sight.out_m > 0 && at.y < belt_m && at.z > car.cabin_rear_m && !beside_wheel(at.z))
+                widths.push_back(sight.out_m);
         }
     }
     half_width_m = median_or(widths, 0.5F * bounds.size().x);

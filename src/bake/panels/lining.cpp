@@ -8,7 +8,8 @@ namespace crumple::bake::panels {
 namespace {
 
 constexpr float thickness_m = 0.03F;
-constexpr float simplify_error_m = 0.006F;
+constexpr float edge_error_m = 0.001F; // of simplification
+constexpr float face_error_m = 0.012F;
 constexpr float edge_setback_m = 0.002F;   // keeps the edge of a sheet from showing through the skin
 constexpr float solid_depth_m = 0.25F;     // a sheet with a back this close behind it is one side of a solid
 constexpr float smallest_sheet_m2 = 0.02F; // visible
@@ -22,6 +23,7 @@ struct Sheets {
     std::vector<Vec3> positions;
     std::vector<Vec3> normals; // longer at a crease, to keep the thickness
     std::vector<bool> on_cut;
+    std::vector<bool> one_sided;
     std::vector<std::vector<std::uint32_t>> indices; // for each part
 };
 
@@ -60,26 +62,30 @@ void find_normals(Sheets& sheets) {
 
 Sheets gather_sheets(const Body& body) {
     std::vector<Vec3> points;
-    std::vector<int> parts;
+    std::vector<const Face*> faces;
     for (const Face& face : body.faces) {
         if (!is_sheet(body, face)) continue;
         Corners at = body.corners(face);
         if (body.pieces[face.piece].inside_out) std::swap(at[1], at[2]);
         points.insert(points.end(), at.begin(), at.end());
-        parts.push_back(face.part);
+        faces.push_back(&face);
     }
     const std::vector<std::uint32_t> welded = weld(points);
     Sheets sheets;
     sheets.indices.resize(body.panels.size());
     std::vector<int> first_part;
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const int part = parts[i / 3];
+        const int part = faces[i / 3]->part;
         if (welded[i] == sheets.positions.size()) {
             sheets.positions.push_back(points[i]);
             sheets.on_cut.push_back(false);
+            sheets.one_sided.push_back(false);
             first_part.push_back(part);
         }
-        if (first_part[welded[i]] != part) sheets.on_cut[welded[i]] = true;
+        if (!body.material_of(*faces[i / 3]).double_sided) sheets.one_sided[welded[i]] = true;
+        const auto is_cut = [&](int p) { return body.panels[p].part.origin == PartOrigin::cut; };
+        const int other = first_part[welded[i]];
+        if (other != part && (is_cut(part) || is_cut(other))) sheets.on_cut[welded[i]] = true;
         const std::uint32_t* triangle = &welded[i - i % 3];
         const bool collapsed = triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0];
         if (!collapsed) sheets.indices[part].push_back(welded[i]);
@@ -95,15 +101,18 @@ public:
 
     Mesh run() {
         const std::vector<std::uint32_t> indices =
-            simplified(sheets_.positions, sheets_.indices[part_], simplify_error_m);
+            simplified(sheets_.positions, simplified(sheets_.positions, sheets_.indices[part_], edge_error_m, false),
+                       face_error_m, true);
         std::set<Edge> all_edges;
         std::set<Edge> lined_edges;
-        std::vector<std::pair<Triangle, float>> solid_sides;
+        std::vector<std::pair<Triangle, float>> unlined; // each with the depth of its cut edges
         for (std::size_t i = 0; i < indices.size(); i += 3) {
             const Triangle triangle{indices[i], indices[i + 1], indices[i + 2]};
             const std::optional<float> depth_m = solid_depth_behind(triangle);
-            const bool lined = !depth_m && stays_hidden(triangle);
-            if (depth_m) solid_sides.emplace_back(triangle, *depth_m);
+            // The shell's inner face only keeps it from being seen through.
+            const bool wanted = part_ != shell || sheets_.one_sided[triangle[0]];
+            const bool lined = wanted && !depth_m && stays_hidden(triangle);
+            if (!lined) unlined.emplace_back(triangle, depth_m ? 0.5F * *depth_m : thickness_m);
             if (lined) add_inner_face(triangle);
             for (int k = 0; k < 3; ++k) {
                 all_edges.emplace(triangle[k], triangle[(k + 1) % 3]);
@@ -114,12 +123,12 @@ public:
             if (!all_edges.contains({b, a})) add_edge(a, b, inner_point(a), inner_point(b));
         }
         // Where a cut opened a solid, its two sides close half of the gap each.
-        for (const auto& [triangle, depth_m] : solid_sides) {
+        for (const auto& [triangle, depth_m] : unlined) {
             for (int k = 0; k < 3; ++k) {
                 const std::uint32_t a = triangle[k];
                 const std::uint32_t b = triangle[(k + 1) % 3];
                 if (!sheets_.on_cut[a] || !sheets_.on_cut[b] || all_edges.contains({b, a})) continue;
-                add_edge(a, b, sunk(a, 0.5F * depth_m), sunk(b, 0.5F * depth_m));
+                add_edge(a, b, sunk(a, depth_m), sunk(b, depth_m));
             }
         }
         return std::move(mesh_);

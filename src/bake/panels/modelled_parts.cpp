@@ -16,7 +16,10 @@ struct Showing {
     Bounds on_flank;       // where it is seen from the side, below the windows
     Bounds on_centre_line; // where it is seen from above, in the middle of the car
 
+    float over_skin_m2 = 0; // behind the cabin
+
     void add(const Showing& other) {
+        over_skin_m2 += other.over_skin_m2;
         for (const View view : all_views) area_m2[view] += other.area_m2[view];
         on_flank.add(other.on_flank);
         on_centre_line.add(other.on_centre_line);
@@ -32,7 +35,17 @@ struct Candidate {
     Showing showing;
 };
 
-std::vector<Showing> measure_showings(const Body& body, const Layout& layout) {
+// Whether the painted skin goes on under a place that is seen from above.
+bool has_skin_under(const Body& body, const FaceTree& tree, const Sight& sight) {
+    constexpr float reach_m = 0.5F;
+    const Hit hit = tree.cast(sight.point_m, {0, -1, 0}, reach_m, [&](int f) {
+        return body.pieces[body.faces[f].piece].visible_m2 > body.pieces[sight.piece].visible_m2;
+    });
+    return hit && body.mesh_of(body.faces[hit.face]).role == MeshRole::paint &&
+           body.area_normal(body.faces[hit.face]).y > 0;
+}
+
+std::vector<Showing> measure_showings(const Body& body, const Layout& layout, const FaceTree& tree) {
     constexpr float centre_share = 0.15F;
     std::vector<Showing> showings(body.pieces.size());
     for (const View view : all_views) {
@@ -42,6 +55,9 @@ std::vector<Showing> measure_showings(const Body& body, const Layout& layout) {
             Showing& showing = showings[sight.piece];
             showing.area_m2[view] += layout.views.sight_area_m2();
             if (axis_of(view) == 0 && sight.point_m.y < layout.belt_m) showing.on_flank.add(sight.point_m);
+            if (view == from_above && sight.point_m.z < layout.car.cabin_rear_m && has_skin_under(body, tree, sight)) {
+                showing.over_skin_m2 += layout.views.sight_area_m2();
+            }
             if (view == from_above && std::abs(sight.point_m.x) < centre_share * layout.half_width_m) {
                 showing.on_centre_line.add(sight.point_m);
             }
@@ -51,8 +67,8 @@ std::vector<Showing> measure_showings(const Body& body, const Layout& layout) {
 }
 
 // Nodes come first, parents before children, and then single pieces.
-std::vector<Candidate> list_candidates(const Body& body, const Layout& layout) {
-    const std::vector<Showing> showings = measure_showings(body, layout);
+std::vector<Candidate> list_candidates(const Body& body, const Layout& layout, const FaceTree& tree) {
+    const std::vector<Showing> showings = measure_showings(body, layout, tree);
     const std::vector<DraftNode>& nodes = body.draft.nodes;
     std::vector<Candidate> candidates(nodes.size());
     for (int p = 0; p < static_cast<int>(body.pieces.size()); ++p) {
@@ -117,7 +133,7 @@ public:
         const Bounds& top = showing_.on_centre_line;
         const float room_m = layout_.bounds.high.z - layout_.scuttle_m;
         if (!spans(0.45F) || top.empty() || box_.low.z < layout_.scuttle_m - cowl_m) return 0;
-        if (top.size().z < 0.35F * room_m || top.low.z > layout_.scuttle_m + 0.45F * room_m) return 0;
+        if (top.size().z < 0.3F * room_m || box_.low.z > layout_.scuttle_m + 0.45F * room_m) return 0;
         return showing_.area_m2[from_above] / std::max(0.45F * layout_.half_width_m * room_m, 0.1F);
     }
 
@@ -128,7 +144,28 @@ public:
         if (!spans(0.45F) || box_.low.z > layout_.bounds.low.z + tail_m) return 0;
         if (box_.high.z > layout_.arches.back().z_m + 1.0F || box_.high.y < layout_.sill_m + 0.8F * waist_m) return 0;
         if (wraps(layout_.arches.back()) && box_.low.y < layout_.arches.back().y_m) return 0;
+        if (layout_.car.vehicle_class == VehicleClass::pickup && box_.size().z > tail_m) return 0; // the bed
+        if (spoiler() > 0) return 0;
         return (showing_.area_m2[from_above] + showing_.area_m2[from_behind]) / least_m2;
+    }
+
+    float spoiler() const {
+        constexpr float least_m2 = 0.15F;
+        constexpr float deepest_m = 0.8F;
+        if (!spans(0.6F) || box_.centre().z > layout_.arches.back().z_m || box_.size().z > deepest_m) return 0;
+        if (box_.high.y < layout_.belt_m || box_.size().y > deepest_m) return 0;
+        return showing_.over_skin_m2 > 0.5F * showing_.area_m2[from_above] ? showing_.area_m2[from_above] / least_m2
+                                                                           : 0;
+    }
+
+    // One of a van's pair.
+    float back_door(float side) const {
+        constexpr float depth_m = 0.5F;
+        constexpr float least_height_m = 0.7F;
+        const float inner_m = std::min(side * box_.low.x, side * box_.high.x);
+        if (std::abs(inner_m) > 0.3F * layout_.half_width_m || box_.size().x < 0.5F * layout_.half_width_m) return 0;
+        if (box_.high.z > layout_.bounds.low.z + depth_m || box_.size().y < least_height_m) return 0;
+        return showing_.area_m2[from_behind] / (0.5F * box_.size().x * box_.size().y);
     }
 
     float bumper(float end) const {
@@ -161,17 +198,28 @@ private:
 
 class Search {
 public:
-    Search(Body& body, const Layout& layout) : body_(body), layout_(layout), all_(list_candidates(body, layout)) {}
+    Search(Body& body, const Layout& layout, const FaceTree& tree)
+        : body_(body), layout_(layout), all_(list_candidates(body, layout, tree)) {}
 
     void run() {
-        for (const float side : {1.0F, -1.0F}) find_doors(side);
+        for (const float side : {1.0F, -1.0F}) {
+            find_doors(side);
+            find_one(back_door_name(side), PartKind::door, {0, 0, -1},
+                     [&](const Shapes& shapes) { return shapes.back_door(side); });
+        }
         find_one("bonnet", PartKind::bonnet, {0, 1, 0}, [](const Shapes& shapes) { return shapes.bonnet(); });
         for (const float end : {1.0F, -1.0F}) {
             find_one(bumper_name(end), PartKind::bumper, {0, 0, end},
                      [&](const Shapes& shapes) { return shapes.bumper(end); });
         }
-        find_one("boot", PartKind::boot, glm::normalize(Vec3(0, 1, -1)),
-                 [](const Shapes& shapes) { return shapes.boot(); });
+        if (std::ranges::none_of(body_.panels, &Panel::is_back_door)) {
+            find_one("boot", PartKind::boot, glm::normalize(Vec3(0, 1, -1)),
+                     [](const Shapes& shapes) { return shapes.boot(); });
+        }
+        // On a modelled lid, a spoiler is trim that the lid carries.
+        if (body_.find_panel("boot") < 0) {
+            find_one("spoiler", PartKind::other, {0, 1, 0}, [](const Shapes& shapes) { return shapes.spoiler(); });
+        }
         for (const float side : {1.0F, -1.0F}) {
             find_one(fender_name(1, side), PartKind::fender, {side, 0, 0},
                      [&](const Shapes& shapes) { return shapes.front_fender(side); });
@@ -288,8 +336,8 @@ private:
 
 } // namespace
 
-void find_modelled_parts(Body& body, const Layout& layout) {
-    Search(body, layout).run();
+void find_modelled_parts(Body& body, const Layout& layout, const FaceTree& tree) {
+    Search(body, layout, tree).run();
 }
 
 } // namespace crumple::bake::panels

@@ -106,6 +106,10 @@ std::string door_name(int rank, float side) {
     return "door_" + (rank < 2 ? end_word(rank == 0 ? 1 : -1) : std::to_string(rank + 1)) + "_" + side_word(side);
 }
 
+std::string back_door_name(float side) {
+    return "door_back_" + side_word(side);
+}
+
 std::string fender_name(float end, float side) {
     return "fender_" + end_word(end) + "_" + side_word(side);
 }

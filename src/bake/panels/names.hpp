@@ -21,6 +21,7 @@ bool is_default_name(std::string_view name);
 
 // `rank` counts doors from the front; `side` is positive on the left; `end` is positive at the front.
 std::string door_name(int rank, float side);
+std::string back_door_name(float side);
 std::string fender_name(float end, float side);
 std::string bumper_name(float end);
 

@@ -11,7 +11,7 @@ constexpr float skin_margin_m = 0.05F;
 constexpr float tyre_margin_m = 0.05F;
 constexpr float steering_sweep = 0.4F; // of the radius: how much further in a steered tyre reaches
 constexpr float wall_steps = 1.5F;
-constexpr float simplify_error_steps = 0.3F;
+constexpr float simplify_error_steps = 0.35F;
 constexpr float nothing_m = -1000;
 
 float depth_in(const Bounds& box, Vec3 point) {
@@ -158,7 +158,7 @@ Mesh with_creases(const std::vector<Vec3>& positions, const std::vector<std::uin
 
 Room::Room(const Layout& layout) : layout_(layout) {
     const Views& views = layout.views;
-    const float cliff_m = 2 * views.grid().step_m;
+    const float cliff_m = 4 * views.grid().step_m;
     for (const View view : all_views) {
         std::vector<float> skin_m;
         for (const Cell cell : views.cells(view)) skin_m.push_back(skin_at(layout, view, cell));
@@ -166,8 +166,10 @@ Room::Room(const Layout& layout) : layout_(layout) {
         skin_m = filtered(views, view, skin_m, [](float a, float b) { return std::max(a, b); });
         skin_m = filtered(views, view, skin_m, [](float a, float b) { return std::min(a, b); });
         // No view sees the wall of a recess face on, so keep a step back from it.
-        skin_m_[view] = filtered(views, view, skin_m,
-                                 [&](float a, float b) { return b > nothing_m ? std::min(a, b + cliff_m) : a; });
+        skin_m_[view] = filtered(views, view, skin_m, [&](float a, float b) {
+            if (b <= nothing_m) return a;
+            return b < a - cliff_m ? b : std::min(a, b + 0.25F * cliff_m);
+        });
     }
 }
 
@@ -230,7 +232,7 @@ Mesh Room::carve(const ChassisPlan& plan) const {
     }
     const Contour contour(grid, field);
     return with_creases(contour.positions,
-                        simplified(contour.positions, contour.indices, simplify_error_steps * grid.step_m));
+                        simplified(contour.positions, contour.indices, simplify_error_steps * grid.step_m, false));
 }
 
 } // namespace crumple::bake::panels

@@ -9,7 +9,8 @@ namespace crumple::bake::panels {
 // Front to rear. `per_side` is 0, 1 or 2, or empty to go by the cabin's length.
 std::vector<Cut> plan_doors(const Layout& layout, float side, std::optional<int> per_side);
 
-Cut plan_bumper(const Layout& layout, float end);
+// Out of the shell, and out of a clamshell bonnet that takes in the whole nose.
+Cut plan_bumper(const Body& body, const Layout& layout, float end);
 std::optional<Cut> plan_bonnet(const Layout& layout);
 std::optional<Cut> plan_boot(const Layout& layout);
 // Fills the space between the bonnet, the bumper and the front door, so those come first.
