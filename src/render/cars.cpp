@@ -129,14 +129,13 @@ void Cars::use_material(const Item& item, const Pass& pass) const {
         mesh.lamp >= 0 && mesh.lamp < std::ssize(item.car->lamps_broken) && item.car->lamps_broken[mesh.lamp];
     const bool repainted = mesh.role == MeshRole::paint && item.car->paint_colour;
     // Artists often leave paint and glass at an exporter's default roughness, which reflects nothing.
-    const float clearcoat =
-        mesh.role == MeshRole::paint && !mesh.generated ? std::max(material.clearcoat, 0.7F) : material.clearcoat;
+    const float paint_coat = mesh.role == MeshRole::paint && !mesh.generated ? 0.7F : 0;
     const float roughness = mesh.role == MeshRole::glass ? std::min(material.roughness, 0.1F) : material.roughness;
 
     program.set("placement", pass.placement(item.pose));
     program.set("base_colour", material.base_colour * Vec4(Vec3(lamp_broken ? 0.25F : 1), 1));
-    program.set("finish",
-                Vec4(material.metallic, lamp_broken ? 0.7F : roughness, clearcoat, material.clearcoat_roughness));
+    program.set("finish", Vec4(material.metallic, lamp_broken ? 0.7F : roughness, material.clearcoat,
+                               material.clearcoat_roughness));
     program.set("emissive", lamp_broken ? Vec3(0) : material.emissive);
     program.set("normal_scale", normal ? material.normal_scale : 0.0F);
     program.set("alpha_cutoff", material.alpha_cutoff);
@@ -144,6 +143,7 @@ void Cars::use_material(const Item& item, const Pass& pass) const {
     program.set("transmission", material.transmission);
     program.set("unlit", material.unlit ? 1.0F : 0.0F);
     program.set("openness", openness(mesh));
+    program.set("paint_coat", paint_coat);
     program.set("old_paint", model.paint_colour);
     program.set("new_paint", Vec4(item.car->paint_colour.value_or(Vec3(0)), repainted ? 1 : 0));
     program.set("liveried", base || !mesh.surface.colours.empty() ? 1.0F : 0.0F);

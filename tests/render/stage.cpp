@@ -81,6 +81,11 @@ CarModel sheet_car(Vec3 colour) {
     mesh.surface.uv_sets = {{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
     mesh.surface.indices = {0, 1, 2, 0, 2, 3};
     mesh.embedding = {{0, 1, 0}, {0, 1, 1}, {1, 1, 1}, {1, 1, 0}};
+    // A speck at ground level, so that the floor of a sheet lies there.
+    CarMesh speck = mesh;
+    for (Vec3& position_m : speck.surface.positions) position_m *= Vec3(0.001F, 0, 0.001F);
+    speck.embedding.assign(4, {0.5F, 0, 0.5F});
+    car.meshes.push_back(speck);
     car.lattice.size = GridIndex(2);
     for (int node = 0; node < 8; ++node)
         car.lattice.nodes.push_back({glm::mix(car.bounds_m.low, car.bounds_m.high, Vec3(car.lattice.at(node)))});

@@ -130,7 +130,7 @@ public:
 
     Camera shoot(Rect box, float yaw_rad, float pitch_rad, std::string_view caption = {}) {
         const Camera camera = camera_framing(outline_m_, looking_from(yaw_rad, pitch_rad), box.aspect());
-        studio_.shoot(box, frame_, camera, options_);
+        studio_.shoot(box, frame_, camera, Shoulder::right, options_);
         studio_.canvas.caption(box, caption);
         return camera;
     }

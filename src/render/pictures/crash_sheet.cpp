@@ -69,10 +69,30 @@ void draw_moments(Studio& studio, const CrashSheet& sheet) {
             Camera camera = camera_framing(reach_m, direction, box.aspect());
             camera.position_m += centre_m(moment.frame.cars.front());
             camera.target_m += centre_m(moment.frame.cars.front());
-            studio.shoot(box, unobstructed(moment.frame, camera), camera);
+            studio.shoot(box, unobstructed(moment.frame, camera), camera, Shoulder::left);
         }
         studio.canvas.caption(side_row.cell(column, shown), moment.caption);
     }
+}
+
+// The part of the outline that lies near the nodes that have moved most, or all of it where little has moved.
+std::vector<Vec3> damaged_region(const CarView& car, const std::vector<Vec3>& outline_m) {
+    constexpr float least_dent_m = 0.02F;
+    constexpr float share_of_deepest = 0.35F;
+    const std::vector<LatticeNode>& built = car.model->lattice.nodes;
+    if (car.nodes_m.size() != built.size()) return outline_m;
+    const auto moved_m = [&](std::size_t node) { return glm::distance(car.nodes_m[node], built[node].position_m); };
+    float deepest_m = least_dent_m;
+    for (std::size_t node = 0; node < built.size(); ++node) deepest_m = std::max(deepest_m, moved_m(node));
+    Bounds region_m;
+    for (std::size_t node = 0; node < built.size(); ++node) {
+        if (moved_m(node) > share_of_deepest * deepest_m) region_m.add(car.pose.to_world(car.nodes_m[node]));
+    }
+    region_m = region_m.grown(0.15F * car.model->bounds_m.size().x);
+    std::vector<Vec3> near_m;
+    std::ranges::copy_if(outline_m, std::back_inserter(near_m),
+                         [&](Vec3 point_m) { return region_m.contains(point_m); });
+    return near_m.empty() ? outline_m : near_m;
 }
 
 // The wreck alone and on its wheels, turned so that its damage faces the cameras.
@@ -86,15 +106,29 @@ void draw_wreck(Studio& studio, const CrashSheet& sheet) {
     const Frame frame = on_floor(wreck, outline_m);
     const Vec3 hit = glm::conjugate(sheet.moments.front().frame.cars.front().pose.rotation) * sheet.hit_direction;
     const float hit_yaw_rad = yaw_of(hit);
-    const auto shoot = [&](Rect box, float yaw_rad, float pitch_rad, std::string_view caption) {
-        studio.shoot(box, frame, camera_framing(outline_m, looking_from(yaw_rad, pitch_rad), box.aspect()));
+    const auto shoot = [&](Rect box, std::span<const Vec3> subject_m, Vec3 direction, Shoulder sun,
+                           const char* caption) {
+        studio.shoot(box, frame, camera_framing(subject_m, direction, box.aspect()), sun);
         studio.canvas.caption(box, caption);
     };
-    shoot(large_row.cell(0, 2), hit_yaw_rad + 0.8F, 0.2F, "The wreck");
-    shoot(large_row.cell(1, 2), hit_yaw_rad - 0.65F, 0.45F, "");
-    shoot(last_row.cell(0, 4, 0, 2), -pi / 2, 0.04F, "Right side");
-    shoot(last_row.cell(0, 4, 1, 2), -pi / 2, pi / 2 - 0.01F, "Above");
-    shoot(last_row.cell(1, 4), hit_yaw_rad, 0.14F, "Struck face");
+
+    // Damage that lies to one side, as after an offset hit, is seen from that side.
+    const std::vector<Vec3> damage_m = damaged_region(wreck, outline_m);
+    Vec3 middle_m(0);
+    for (const Vec3 point_m : damage_m) middle_m += point_m / static_cast<float>(damage_m.size());
+    constexpr float least_offset_m = 0.05F;
+    const bool from_right = glm::cross(hit, middle_m).y > -least_offset_m;
+    const float turn = from_right ? 1 : -1;
+    const Shoulder towards_damage = from_right ? Shoulder::left : Shoulder::right;
+    const bool struck_left = hit.x + middle_m.x > least_offset_m;
+    const float side_yaw_rad = struck_left ? pi / 2 : -pi / 2;
+    shoot(large_row.cell(0, 2), outline_m, looking_from(hit_yaw_rad - 0.75F * turn, 0.25F),
+          from_right ? Shoulder::right : Shoulder::left, "The wreck");
+    shoot(large_row.cell(1, 2), damage_m, looking_from(hit_yaw_rad + 0.75F * turn, 0.4F), towards_damage, "Close up");
+    shoot(last_row.cell(0, 4, 0, 2), outline_m, looking_from(side_yaw_rad, 0.04F), Shoulder::right,
+          struck_left ? "Left" : "Right");
+    shoot(last_row.cell(0, 4, 1, 2), outline_m, looking_from(side_yaw_rad, pi / 2 - 0.01F), Shoulder::right, "Above");
+    shoot(last_row.cell(1, 4), outline_m, looking_from(hit_yaw_rad, 0.14F), Shoulder::right, "As it was hit");
 }
 
 void list_figures(Canvas& canvas, Rect box, const std::vector<std::string>& figures) {

@@ -19,8 +19,8 @@ void Studio::heading(std::string_view title, std::string_view note) {
     canvas.text({margin_px, baseline_px}, title, {.height_px = 24, .max_width_px = width_px - note_px - 3 * margin_px});
 }
 
-void Studio::shoot(Rect box, const Frame& frame, const Camera& camera, RenderOptions options) {
-    constexpr float sun_aside_rad = 0.55F;
+void Studio::shoot(Rect box, const Frame& frame, const Camera& camera, Shoulder sun, RenderOptions options) {
+    const float sun_aside_rad = sun == Shoulder::right ? 0.55F : -0.55F;
     constexpr float sun_elevation_rad = 0.72F;
     const Vec3 back = glm::normalize(camera.position_m - camera.target_m) - 0.1F * camera.up;
     options.sun_direction = -looking_from(std::atan2(back.x, back.z) + sun_aside_rad,

@@ -9,13 +9,16 @@ namespace crumple::render {
 
 inline constexpr int heading_px = 68;
 
+enum class Shoulder : std::uint8_t { left, right };
+
 // Throws Failure where there is no OpenGL.
 class Studio {
 public:
     Studio(int width_px, int height_px);
 
     // The sun stands over the camera's shoulder, so that every side of a car is seen in good light.
-    void shoot(Rect box, const Frame& frame, const Camera& camera, RenderOptions options = {});
+    void shoot(Rect box, const Frame& frame, const Camera& camera, Shoulder sun = Shoulder::right,
+               RenderOptions options = {});
 
     // Along the top of the page, with a quieter note on the right.
     void heading(std::string_view title, std::string_view note = {});

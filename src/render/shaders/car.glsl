@@ -60,6 +60,7 @@ uniform float blended;
 uniform float transmission;
 uniform float unlit;
 uniform float openness;
+uniform float paint_coat; // the least clear coat on paint
 uniform vec3 old_paint;
 uniform vec4 new_paint; // alpha is 1 where it applies
 uniform float liveried; // 1 where only part of the mesh may be paint
@@ -67,14 +68,16 @@ out vec4 pixel;
 
 vec3 from_srgb(vec3 colour) { return colour * (colour * (colour * 0.3053 + 0.6822) + 0.0125); }
 
-// Replaces the artist's paint, with its baked shading, and keeps what is of another hue or much darker or lighter.
-vec3 repainted(vec3 colour) {
-    const float black = 0.02;
-    float shade = (brightest(colour) + black) / (brightest(old_paint) + black);
+const float black = 0.02;
+
+float shade_of_paint(vec3 colour) { return (brightest(colour) + black) / (brightest(old_paint) + black); }
+
+// 1 for the artist's paint, with its baked shading, and 0 for what is of another hue or much darker or lighter.
+float paint_share(vec3 colour) {
+    float shade = shade_of_paint(colour);
     vec3 hue = sqrt((colour + black) / (brightest(colour) + black));
     vec3 old_hue = sqrt((old_paint + black) / (brightest(old_paint) + black));
-    float alike = ramp(0.3, 0.15, distance(hue, old_hue)) * ramp(0.15, 0.35, min(shade, 1.0 / shade));
-    return mix(colour, new_paint.rgb * mix(1.0, shade, liveried), new_paint.a * mix(1.0, alike, liveried));
+    return mix(1.0, ramp(0.3, 0.15, distance(hue, old_hue)) * ramp(0.15, 0.35, min(shade, 1.0 / shade)), liveried);
 }
 
 // The gradient along the surface of a quantity that changes by `per_pixel` to the right and upwards.
@@ -101,10 +104,11 @@ void main() {
     vec4 texel = texture(base_map, base_uv);
     colour *= vec4(from_srgb(texel.rgb), texel.a);
 #endif
-    colour.rgb = repainted(colour.rgb);
+    float painted = paint_share(colour.rgb);
+    colour.rgb = mix(colour.rgb, new_paint.rgb * mix(1.0, shade_of_paint(colour.rgb), liveried), new_paint.a * painted);
     float metallic = finish.x;
     float roughness = finish.y;
-    float coat = finish.z;
+    float coat = max(finish.z, paint_coat * painted);
     float sky_share = openness;
     vec3 glow = emissive;
 
@@ -146,7 +150,7 @@ void main() {
     vec3 matt = colour.rgb * (1.0 - metallic) * (1.0 - mirrored) * (sun + ambient(normal) * sky_share);
 
     // A real coat mirrors 4% head on, under a sky far brighter than a display can show. More makes up for that.
-    float coat_share = coat * fresnel(vec3(0.075), saturate(dot(coat_normal, to_eye)), coat_roughness).x;
+    float coat_share = coat * fresnel(vec3(0.06), saturate(dot(coat_normal, to_eye)), coat_roughness).x;
     vec3 coat_shine = coat_share * reflection(reflect(-to_eye, coat_normal), coat_roughness) * sky_share +
                       0.04 * coat * sun * highlight(coat_normal, to_eye, coat_roughness);
 
