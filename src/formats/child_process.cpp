@@ -39,11 +39,14 @@ void lower_limit(int resource, rlim_t most) {
 
 // A crash here is the parent's to report: the host's handlers must not run, and nothing is printed.
 void confine_child(rlim_t parent_bytes) {
-    for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGXCPU, SIGINT, SIGTERM})
+    for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGXCPU, SIGALRM, SIGINT, SIGTERM})
         std::signal(signal, SIG_DFL);
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_CPU, limits::parser_time_s);
+    // A lock that another thread held at the fork stays held, and waiting for it uses no processor time.
+    constexpr unsigned busiest_machine_slowdown = 5;
+    alarm(busiest_machine_slowdown * limits::parser_time_s);
     lower_limit(RLIMIT_AS, parent_bytes + limits::parser_memory_bytes);
 }
 
@@ -99,7 +102,7 @@ Strings run_in_child_process(const std::function<Strings()>& work) {
     }
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) {
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM)) {
         throw Failure("parsing it went over the limit of " + std::to_string(limits::parser_time_s) + " s");
     }
     return read_reply(reply.get());

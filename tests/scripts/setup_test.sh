@@ -88,8 +88,9 @@ test_a_folder_of_the_users_is_never_replaced() {
     expect_failure 'not a conda environment' on_machine CRUMPLE_ENVIRONMENT=mine "$project/run"
     on_machine micromamba env create --prefix mine
     expect on_machine CRUMPLE_ENVIRONMENT=mine "$project/run" </dev/null
+    expect on_machine CRUMPLE_ENVIRONMENT=mine "$project/run" </dev/null
     expect [ -e mine/notes ]
-    expect [ "$(calls_of micromamba)" = 1 ]
+    expect [ "$(calls_of micromamba) $(calls_of cmake)" = '1 1' ]
 }
 
 test_micromamba_is_downloaded_verified_and_kept() {

@@ -1,7 +1,5 @@
 #include "formats/foreign/assimp_materials.hpp"
 
-#include <assimp/scene.h>
-
 #include <cmath>
 
 namespace crumple::formats::foreign {
@@ -11,7 +9,7 @@ namespace {
 constexpr float least_opacity = 0.01F;
 
 template <class Value>
-Value property(const aiMaterial& source, const char* key, unsigned type, unsigned index, Value fallback) {
+Value property(const aiMaterial& source, const char* key, unsigned type, unsigned index, const Value& fallback) {
     Value value = fallback;
     return source.Get(key, type, index, value) == aiReturn_SUCCESS ? value : fallback;
 }

@@ -2,7 +2,7 @@
 
 #include "formats/import.hpp"
 
-struct aiScene;
+#include <assimp/scene.h>
 
 namespace crumple::formats::foreign {
 
