@@ -147,6 +147,15 @@ TEST(Understand, ClutterIsLeftOut) {
     EXPECT_EQ(triangles_of(understand(model, {.keep = {"Crate"}}).car), triangles_of(found.car) + 12);
 }
 
+TEST(Understand, APodiumIsNotTakenForTheBody) {
+    Model model = saloon();
+    add(model, cylinder(3, 1, 32)).to_world =
+        Mat4(Vec4(0, 1, 0, 0), Vec4(-1, 0, 0, 0), Vec4(0, 0, 1, 0), Vec4(0, -0.5F, 0, 1));
+    const Understood found = understand(model);
+    expect_the_saloon(found);
+    EXPECT_EQ(triangles_of(found.car), triangles_of(understand(saloon()).car));
+}
+
 TEST(Understand, OneCarIsTakenFromARowOfThem) {
     Model model = saloon();
     for (const Vec3 place : {Vec3(2.6F, 0, 0), Vec3(0, 0, 5.5F), Vec3(2.6F, 0, 5.5F)}) {

@@ -99,6 +99,7 @@ float mirrors_clue(const Scene& scene, const Patch& body, const Silhouette& shap
     for (const Side side : {Side::left, Side::right}) {
         const DepthView view(scene, body.faces, body.bounds, side);
         const int span = view.columns() / 20;
+        const int drop = view.rows() / 5;
         float best = 0.04F * size.x;
         float place = 0;
         for (int row = 0; row < view.rows(); ++row) {
@@ -109,18 +110,22 @@ float mirrors_clue(const Scene& scene, const Patch& body, const Silhouette& shap
             };
             for (int column = 0; column < view.columns(); ++column) {
                 const Vec3 point = view.at(column, row).point;
-                // A pillar stands out from open windows, but not beyond the body; a wing's end plate is at an end.
+                // What stands out near the end of a low car is the end plate of a wing.
                 const float from_end = 0.5F - std::abs(shape.share_at(point.z) - 0.5F);
                 if (point.y < 0.5F * size.y || reach(column) < 0.48F * size.x || (from_end < 0.15F && size.y < size.x))
                     continue;
+                const DepthView::Hit below = view.at(column, std::max(0, row - drop));
+                const float flank = below.face < 0 ? 0 : std::abs(below.point.x);
                 const float prominence =
-                    reach(column) - std::max({reach(column - span), reach(column + span), 0.42F * size.x});
+                    reach(column) - std::max({reach(column - span), reach(column + span), flank, 0.42F * size.x});
                 if (prominence <= best) continue;
                 best = prominence;
                 place = shape.share_at(point.z) - 0.5F * (shape.roof_front() + shape.roof_rear());
             }
         }
-        sum += 0.5F * clue(place / 0.08F);
+
+        // A door handle stands out a little, too.
+        sum += 0.5F * clue(place / 0.08F) * clue((best / size.x - 0.03F) / 0.05F);
     }
     return sum;
 }
@@ -151,6 +156,7 @@ float evidence_for_facing(const Scene& scene, const Patch& body, const Palette& 
     const float load_bed = load_bed_clue(shape);
     // A load bed is lower than the bonnet, and pushes the cab forward.
     const float bonnet = bonnet_clue(shape) * (1 - std::abs(load_bed));
+
     return 2.5F * red_lamps_clue(scene, body, palette, shape) + 2.5F * wheels_clue(wheels) + 2.5F * load_bed +
            2 * names_clue(scene, shape) + 2 * bonnet + 2 * mirrors_clue(scene, body, shape) +
            2 * steering_wheel_clue(shape, other_discs) + rake_clue(shape) + 0.7F * overhang_clue(shape, wheels);

@@ -27,13 +27,19 @@ bool is_declared_lamp(const Scene& scene, const Survey& survey, std::uint32_t fa
 
 bool has_lamp_looks(const Scene& scene, const Survey& survey, const Patch& patch) {
     const Vec3 car_size = survey.car->bounds_m.size();
-    const Tone tone = survey.palette->tone(patch.faces[0]);
-    const bool pale_or_amber = tone.r > 0.75F && tone.g > 0.5F;
+    if (patch.area > 0.4F || from_end_share(*survey.car, patch.centroid) > 0.14F ||
+        survey.painted_share(scene, patch) > 0.3F)
+        return false;
+    const Tone tone = survey.mean_tone(scene, patch);
+    const bool shaded_paint =
+        tone.r < survey.paint.tone.r && alike(glm::normalize(tone), glm::normalize(survey.paint.tone));
+    const bool pale_or_amber = tone.r > 0.75F && tone.g > 0.5F && !shaded_paint;
     const bool coloured = patch.centroid.z > 0 ? pale_or_amber : is_red(tone);
     const bool bar = patch.centroid.z < 0 && patch.bounds.size().x > 0.5F * car_size.x;
     const bool outboard = std::abs(patch.centroid.x) > 0.2F * car_size.x && patch.bounds.size().x < 0.4F * car_size.x;
-    return coloured && (outboard || bar) && patch.area < 0.4F && patch.centroid.y > survey.car->wheels[0].radius_m &&
-           survey.exposed_share(scene, patch) > 0.25F;
+    const float highest_m = patch.centroid.z > 0 ? std::min(0.7F * car_size.y, 1.4F) : car_size.y;
+    return coloured && (outboard || bar) && patch.centroid.y > survey.car->wheels[0].radius_m &&
+           patch.centroid.y < highest_m && survey.exposed_share(scene, patch) > 0.25F;
 }
 
 std::vector<Patch> find_lamps(const Scene& scene, const Survey& survey) {
@@ -43,7 +49,7 @@ std::vector<Patch> find_lamps(const Scene& scene, const Survey& survey) {
         if (!may_become(scene, face, MeshRole::lamp)) continue;
         if (is_declared_lamp(scene, survey, face)) {
             declared.push_back(face);
-        } else if (from_end_share(*survey.car, scene.centre(face)) < 0.14F && !survey.is_paint_coloured(scene, face)) {
+        } else if (from_end_share(*survey.car, scene.centre(face)) < 0.2F) {
             near_ends.push_back(face);
         }
     }

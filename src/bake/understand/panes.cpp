@@ -90,26 +90,33 @@ std::vector<Patch> panes_among(const Scene& scene, const Survey& survey, const F
     return patches;
 }
 
-// Opaque windows are broad, even patches of a dark, grey or bluish colour other than the paint's, high on the outside.
+// Opaque windows are broad, even patches of a grey or bluish colour other than the paint's, high on the outside.
 bool looks_like_window(const Scene& scene, const Survey& survey, const Patch& patch) {
-    const CarModel& car = *survey.car;
-    const Vec3 car_size = car.bounds_m.size();
+    const Vec3 car_size = survey.car->bounds_m.size();
     const Vec3 size = patch.bounds.size();
-    if (patch.area < 0.06F || size.y < 0.08F * car_size.y || patch.bounds.low.y < 0.33F * car_size.y) return false;
-    const Tone tone = survey.palette->tone(patch.faces[0]);
-    const bool glassy = tone.b > tone.r - 0.03F && (tone.r < 0.5F || tone.b > tone.r + 0.06F);
-    if (!glassy || survey.exposed_share(scene, patch) < 0.4F) return false;
+    const float sill_share = patch.bounds.low.y / car_size.y;
+    if (patch.area < 0.06F || size.y < 0.08F * car_size.y || size.y > 0.52F * car_size.y || sill_share < 0.33F ||
+        sill_share > 0.85F)
+        return false;
+    const Tone tone = survey.mean_tone(scene, patch);
+    const bool glassy = tone.b > 0.75F * tone.r - 0.02F && tone.g > 0.8F * tone.r - 0.02F;
+    const bool cargo_box = tone.r > 0.6F && patch.area > 2.5F;
+    if (!glassy || cargo_box || survey.exposed_share(scene, patch) < 0.4F || survey.painted_share(scene, patch) > 0.3F)
+        return false;
 
     float even_area = 0;
     for (const std::uint32_t face : patch.faces) {
+        const Vec3 area = scene.area_vector(face);
+        if (std::abs(area.y) > 0.97F * glm::length(area)) continue; // a roof or its lining
         const auto matches = [&](Vec3 corner) {
-            return alike(tone, survey.palette->tone(face, glm::mix(scene.centre(face), corner, 0.6F)));
+            constexpr float gradient = 0.25F;
+            return glm::distance(tone, survey.palette->tone(face, glm::mix(scene.centre(face), corner, 0.6F))) <
+                   gradient;
         };
-        if (std::ranges::all_of(scene.corners(face), matches)) even_area += glm::length(scene.area_vector(face));
+        if (std::ranges::all_of(scene.corners(face), matches)) even_area += glm::length(area);
     }
     // Seals and frames enclose much and cover little.
-    const float enclosed = std::max(
-        size.x * std::sqrt(size.y * size.y + size.z * size.z) * (size.x > size.z ? 1.0F : 0.0F), size.y * size.z);
+    const float enclosed = size.x > size.z ? size.x * glm::length(Vec2(size.y, size.z)) : size.y * size.z;
     if (even_area < 0.7F * patch.area || patch.area < 0.35F * enclosed) return false;
 
     // Seats, seen where there is no glass, are well inside.
@@ -123,8 +130,8 @@ FaceIds window_like_faces(const Scene& scene, const Survey& survey, const FaceId
     FaceIds candidates = free;
     std::erase_if(candidates, [&](std::uint32_t face) {
         const SourceMesh& mesh = scene.mesh_of(face);
-        return survey.is_paint_coloured(scene, face) || mesh.material_hints.has(Hint::trim) ||
-               mesh.hinted(Hint::interior) || mesh.material_hints.has(Hint::paint);
+        return mesh.material_hints.has(Hint::trim) || mesh.hinted(Hint::interior) ||
+               mesh.material_hints.has(Hint::paint);
     });
     FaceIds faces;
     for (const Patch& patch : colour_patches(scene, *survey.palette, candidates)) {
@@ -164,7 +171,8 @@ std::vector<Patch> find_glazing(const Scene& scene, const Survey& survey) {
     if (enough(panes)) return panes;
     const FaceIds likely = window_like_faces(scene, survey, others);
     certain.insert(certain.end(), likely.begin(), likely.end());
-    return panes_among(scene, survey, certain);
+    std::vector<Patch> with_likely = panes_among(scene, survey, certain);
+    return enough(with_likely) ? with_likely : panes;
 }
 
 std::string name_for(const Pane& pane) {

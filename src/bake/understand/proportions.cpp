@@ -98,13 +98,19 @@ CabinExtent guess_cabin(const Silhouette& shape, VehicleClass vehicle_class, con
     const float length_m = shape.size().z;
     const float rear_axle_m = wheels.back().centre.z;
     CabinExtent cabin;
-    if (shape.z_at(shape.roof_front()) > front.centre.z) {
+    // A truck's roof may be that of its box, behind a lower cab.
+    const float roof_front_m = shape.z_at(shape.roof_front());
+    const bool tall_nose = shape.height_at(shape.share_at(front.centre.z + front.radius)) > 0.62F;
+    if (roof_front_m > front.centre.z || (vehicle_class == VehicleClass::truck && tall_nose)) {
         cabin.front_m = shape.z_at(1) - std::min(0.1F * length_m, 0.6F); // the driver sits over the front axle
     } else {
-        cabin.front_m = std::clamp(shape.z_at(shape.foot_of_glass(true)), front.centre.z - 0.14F * length_m,
-                                   front.centre.z - std::min(front.radius, 0.07F * length_m));
+        const float nearest_m = std::min(front.radius, 0.07F * length_m);
+        const float farthest_m = shape.size().y < shape.size().x ? 0.22F * length_m : 1.3F * nearest_m;
+        cabin.front_m =
+            std::clamp(shape.z_at(shape.foot_of_glass(true)), front.centre.z - farthest_m, front.centre.z - nearest_m);
     }
     const float roof_rear_m = shape.z_at(shape.roof_rear());
+    const float shortest_m = std::min(0.25F * length_m, 1.0F);
     switch (vehicle_class) {
         case VehicleClass::bus:
             cabin.rear_m = shape.z_at(0.1F);
@@ -113,12 +119,14 @@ CabinExtent guess_cabin(const Silhouette& shape, VehicleClass vehicle_class, con
             cabin.rear_m = std::max(rear_axle_m, roof_rear_m);
             break;
         case VehicleClass::truck:
-            cabin.rear_m = std::max(roof_rear_m, cabin.front_m - 0.27F * length_m);
+            cabin.rear_m = roof_front_m < cabin.front_m - shortest_m
+                               ? roof_front_m
+                               : std::max(roof_rear_m, cabin.front_m - 0.25F * length_m);
             break;
         default:
             cabin.rear_m = std::max(rear_axle_m + 0.02F * length_m, roof_rear_m - 0.08F * length_m);
     }
-    cabin.rear_m = std::min(cabin.rear_m, cabin.front_m - 0.25F * length_m);
+    cabin.rear_m = std::min(cabin.rear_m, cabin.front_m - shortest_m);
     return cabin;
 }
 

@@ -5,14 +5,6 @@
 namespace crumple::bake {
 namespace {
 
-float painted_share(const Scene& scene, const Survey& survey, const Patch& piece) {
-    float area = 0;
-    for (const std::uint32_t face : piece.faces) {
-        if (survey.is_paint_coloured(scene, face)) area += glm::length(scene.area_vector(face));
-    }
-    return area / piece.area;
-}
-
 bool is_paint(const Scene& scene, const Survey& survey, const Patch& piece, float exposed_share) {
     const SourceMesh& mesh = scene.mesh_of(piece);
     const Material& material = scene.material_of(piece.faces[0]);
@@ -20,14 +12,18 @@ bool is_paint(const Scene& scene, const Survey& survey, const Patch& piece, floa
     if (mesh.material_hints.has(Hint::paint)) return exposed_share > 0 || !mesh.hinted(Hint::interior);
     if (mesh.mesh->material == survey.paint.material && plain)
         return exposed_share > 0.02F || !mesh.hinted(Hint::interior);
+    constexpr float shell_m2 = 2;
+    if (mesh.mesh->material == survey.paint.material && piece.area * exposed_share > shell_m2 &&
+        piece.bounds.high.y > 0.5F * survey.car->bounds_m.high.y)
+        return true;
     if (exposed_share < 0.1F || mesh.hinted(Hint::interior)) return false;
     // Whatever its colour, a large outer panel is painted unless it is named or coloured as trim is.
-    const Tone tone = survey.palette->tone(piece.faces[0]);
+    const Tone tone = survey.mean_tone(scene, piece);
     const bool dark = std::max({tone.r, tone.g, tone.b}) < 0.3F;
     const bool high = piece.centroid.y > 0.35F * survey.car->bounds_m.high.y;
     const bool panel =
         high && piece.area * exposed_share > 0.8F && !mesh.hinted(Hint::trim) && (!dark || material.clearcoat > 0);
-    return panel || painted_share(scene, survey, piece) > 0.2F;
+    return panel || survey.painted_share(scene, piece) > 0.2F;
 }
 
 MeshRole role_of(const Scene& scene, const Survey& survey, const Patch& piece) {
@@ -79,6 +75,22 @@ float Survey::exposed_share(const Scene& scene, const Patch& patch) const {
     return patch.area > 0 ? area / patch.area : 0;
 }
 
+float Survey::painted_share(const Scene& scene, const Patch& patch) const {
+    float area = 0;
+    for (const std::uint32_t face : patch.faces) {
+        if (is_paint_coloured(scene, face)) area += glm::length(scene.area_vector(face));
+    }
+    return patch.area > 0 ? area / patch.area : 0;
+}
+
+Tone Survey::mean_tone(const Scene& scene, const Patch& patch) const {
+    Vec4 sum{0};
+    for (const std::uint32_t face : patch.faces) {
+        if (exposed[face]) sum += Vec4(palette->tone(face), 1) * glm::length(scene.area_vector(face));
+    }
+    return sum.w > 0 ? Vec3(sum) / sum.w : Tone(0);
+}
+
 bool Survey::is_paint_coloured(const Scene& scene, std::uint32_t face) const {
     // Black is the colour of much else, so black paint is known only by its material.
     const bool distinctive = std::max({paint.tone.r, paint.tone.g, paint.tone.b}) > 0.3F;
@@ -91,24 +103,38 @@ bool may_become(const Scene& scene, std::uint32_t face, MeshRole role) {
 }
 
 std::vector<Patch> colour_patches(const Scene& scene, const Palette& palette, const FaceIds& faces) {
-    constexpr std::size_t most_swatches = 64; // for one mesh
-    std::map<int, std::vector<std::pair<Tone, FaceIds>>> swatches_by_mesh;
-    for (const std::uint32_t face : faces) {
-        auto& swatches = swatches_by_mesh[scene.faces[face].mesh];
-        const Tone tone = palette.tone(face);
-        const auto found =
-            std::ranges::find_if(swatches, [&](const auto& swatch) { return alike(swatch.first, tone); });
-        if (found != swatches.end()) {
-            found->second.push_back(face);
-        } else if (swatches.size() < most_swatches) {
-            swatches.push_back({tone, {face}});
+    constexpr float least_step = 0.09F; // in tone, across an edge
+    struct EdgeUse {
+        std::uint64_t edge;
+        std::uint32_t at; // in `faces`
+        Vec3 inside;      // a spot on the face, close to the middle of the edge
+    };
+    std::vector<EdgeUse> uses;
+    uses.reserve(3 * faces.size());
+    for (std::uint32_t at = 0; at < faces.size(); ++at) {
+        const auto& corners = scene.faces[faces[at]].corners;
+        for (int side = 0; side < 3; ++side) {
+            const std::uint32_t from = corners[side];
+            const std::uint32_t to = corners[(side + 1) % 3];
+            const auto [low, high] = std::minmax(scene.welded[from], scene.welded[to]);
+            const Vec3 middle = 0.5F * (scene.points[from] + scene.points[to]);
+            uses.push_back({std::uint64_t{low} << 32U | high, at, glm::mix(middle, scene.centre(faces[at]), 0.1F)});
         }
     }
+    std::ranges::sort(uses, {}, [](const EdgeUse& use) { return std::pair(use.edge, use.at); });
+    Unions unions(faces.size());
+    for (std::size_t at = 1; at < uses.size(); ++at) {
+        const std::uint32_t first = faces[uses[at - 1].at];
+        const std::uint32_t second = faces[uses[at].at];
+        if (uses[at].edge != uses[at - 1].edge || scene.faces[first].mesh != scene.faces[second].mesh) continue;
+        const float step =
+            glm::distance(palette.tone(first, uses[at - 1].inside), palette.tone(second, uses[at].inside));
+        if (step < least_step) unions.join(uses[at - 1].at, uses[at].at);
+    }
     std::vector<Patch> patches;
-    for (const auto& [mesh, swatches] : swatches_by_mesh) {
-        for (const auto& [tone, members] : swatches) {
-            for (FaceIds& group : connected_groups(scene, members)) patches.push_back(scene.measure(std::move(group)));
-        }
+    for (FaceIds& members : unions.sets()) {
+        for (std::uint32_t& member : members) member = faces[member];
+        patches.push_back(scene.measure(std::move(members)));
     }
     return patches;
 }

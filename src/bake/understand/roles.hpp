@@ -13,6 +13,9 @@ struct Survey {
 
     // The share of a patch's area that can be seen from above, from a side or from an end.
     float exposed_share(const Scene& scene, const Patch& patch) const;
+    float painted_share(const Scene& scene, const Patch& patch) const;
+    // Of the faces that can be seen.
+    Tone mean_tone(const Scene& scene, const Patch& patch) const;
     bool is_paint_coloured(const Scene& scene, std::uint32_t face) const;
 
     const Palette* palette;
@@ -30,7 +33,8 @@ void mark_paint_and_insides(Scene& scene, const Survey& survey);
 // Whether a face is still trim, and the settings leave it free to be `role`.
 bool may_become(const Scene& scene, std::uint32_t face, MeshRole role);
 
-// Connected patches of faces, each of one mesh and about one colour.
+// Splits faces along the edges where the mesh or the colour changes. What is merely drawn on a texture, across the
+// edges, stays joined to its surroundings.
 std::vector<Patch> colour_patches(const Scene& scene, const Palette& palette, const FaceIds& faces);
 
 // Joins the patches for which `belong_together` holds, largest first.

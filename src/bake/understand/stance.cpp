@@ -27,7 +27,7 @@ struct Axle {
 struct Sample {
     std::array<Vec3, 3> corners;
     float weight = 0;
-    float piece_size = 0;
+    const Patch* piece = nullptr;
 };
 
 std::vector<Sample> sample_surface(const Scene& scene) {
@@ -41,8 +41,7 @@ std::vector<Sample> sample_surface(const Scene& scene) {
         const float weight = piece.faces.size() <= box_faces ? box_weight : 1;
         for (const std::uint32_t face : piece.faces) {
             if (count++ % stride != 0) continue;
-            samples.push_back(
-                {scene.corners(face), weight * glm::length(scene.area_vector(face)), glm::length(piece.bounds.size())});
+            samples.push_back({scene.corners(face), weight * glm::length(scene.area_vector(face)), &piece});
         }
     }
     return samples;
@@ -158,17 +157,21 @@ Load weigh(const std::vector<Sample>& samples, const std::vector<Disc>& wheels, 
     const Vec3 size = hubs.size();
     const Bounds between_wheels{{-0.49F * size.x, 0.5F * radius, -0.49F * size.z},
                                 {0.49F * size.x, infinity, 0.49F * size.z}};
+    std::vector<Bounds> faces(samples.size());
+    std::vector<const Patch*> scenery; // much wider than the track: a floor, a podium, a backdrop
+    for (std::size_t at = 0; at < samples.size(); ++at) {
+        for (const Vec3 corner : samples[at].corners) faces[at].add(frame.apply(corner));
+        if (std::max(faces[at].high.x, -faces[at].low.x) > 1.15F * size.x) scenery.push_back(samples[at].piece);
+    }
     Load load;
-    for (const Sample& sample : samples) {
-        Bounds face;
-        for (const Vec3 corner : sample.corners) face.add(frame.apply(corner));
+    for (std::size_t at = 0; at < samples.size(); ++at) {
+        const Bounds& face = faces[at];
         const Vec3 point = face.centre();
-        if (sample.piece_size > 5 * (size.z + size.x) || std::abs(point.x) > size.x ||
-            std::abs(point.z) > size.z + size.x || std::abs(point.y) > 3 * size.x) {
+        if (std::abs(point.z) > size.z || std::abs(point.y) > 3 * size.x ||
+            std::ranges::binary_search(scenery, samples[at].piece))
             continue;
-        }
-        if (point.y < -0.3F * radius) load.below += sample.weight;
-        if (point.y > 2.3F * radius) load.above += sample.weight;
+        if (point.y < -0.3F * radius) load.below += samples[at].weight;
+        if (point.y > 2.3F * radius) load.above += samples[at].weight;
         if (!face.overlaps(between_wheels)) continue;
         load.along.add(face.low.z / size.z, face.high.z / size.z);
         load.across.add(face.low.x / size.x, face.high.x / size.x);

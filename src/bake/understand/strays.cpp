@@ -44,7 +44,7 @@ void drop_strays(Scene& scene, const std::vector<Disc>& wheels, std::vector<std:
         for (std::size_t at = 0; at < attached.size(); ++at) {
             const Bounds& piece = scene.pieces[at].bounds;
             // Something that stands on the ground beside the car is no part of it, however close.
-            const bool bystander = piece.low.y < 0.1F * radius && !chassis.grown(gap).overlaps(piece);
+            const bool bystander = piece.low.y < 0.04F * radius && !chassis.grown(gap).overlaps(piece);
             if (attached[at] || scenery[at] || bystander || !car.grown(gap).overlaps(piece)) continue;
             car.add(piece);
             attached[at] = true;
