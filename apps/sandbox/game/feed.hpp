@@ -1,0 +1,32 @@
+// The last few things that happened to the player, in words.
+#pragma once
+
+#include <crumple/world.hpp>
+
+namespace crumple::sandbox {
+
+struct FeedLine {
+    std::string text;
+    bool is_damage = false;
+    float left_s = 0; // until it goes
+};
+
+class Feed {
+public:
+    void say(std::string text, bool is_damage = false);
+    // An event of the player's car. One crash makes one line, however many times the car touches.
+    void report(const Event& event, const World& world);
+    void pass_time(float elapsed_s);
+
+    // Oldest first.
+    const std::vector<FeedLine>& lines() const { return lines_; }
+
+private:
+    void report_impact(const Event& event, const World& world);
+
+    std::vector<FeedLine> lines_;
+    std::optional<Event> crash_;
+    std::string crash_text_;
+};
+
+} // namespace crumple::sandbox

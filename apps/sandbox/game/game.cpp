@@ -1,0 +1,299 @@
+#include "game/game.hpp"
+
+#include <algorithm>
+
+namespace crumple::sandbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double longest_frame_s = 0.25;
+constexpr float driven_off_mps = 5;
+constexpr float denting_mps = 6;
+constexpr float lattice_range_m = 16;
+
+template <class Enum>
+Enum after(Enum value, std::size_t count) {
+    return static_cast<Enum>((static_cast<std::size_t>(value) + 1) % count);
+}
+
+Result<GarageCar> first_car(const PlayOptions& options, const Scene& scene, const Garage& garage) {
+    const bool from_scene = options.car.empty() && !scene.cars.empty();
+    const SharedCarModel scene_model = from_scene ? scene.cars.front().def.model : nullptr;
+    const std::string name = from_scene ? scene_model->name : options.car.empty() ? "sedan" : options.car;
+    const auto stock = std::ranges::find(garage.cars(), name, &GarageCar::name);
+    const bool is_stock = stock != garage.cars().end();
+    if (from_scene) return GarageCar{name, is_stock ? stock->file : fs::path(), scene_model};
+    if (is_stock || looks_like_car(name)) return fetch_car(is_stock ? stock->file : fs::path(name));
+    const Result<SharedCarModel> model = load_car(name, options.stock_folder);
+    if (!model) return model.error();
+    return GarageCar{(*model)->name, name, *model};
+}
+
+// What the scene says about paint and handling was meant for the car that it names.
+void seat_player(Scene& scene, const SharedCarModel& model) {
+    if (scene.cars.empty()) scene.cars.emplace_back();
+    SceneCar& car = scene.cars.front();
+    if (std::exchange(car.def.model, model) == model) return;
+    car.def.paint_colour.reset();
+    car.handling.reset();
+}
+
+} // namespace
+
+Game::Game(Scene scene, Session session, Garage garage, int picked_car)
+    : scene_(std::move(scene)), session_(std::move(session)), garage_(std::move(garage)), picked_car_(picked_car) {
+    settings.damage = scene_.cars.front().def.damage;
+    settings.paint_colour = scene_.cars.front().def.paint_colour;
+    if (offers(HandlingChoice::scene)) handling_ = HandlingChoice::scene;
+    update({}, 0);
+}
+
+Result<Game> Game::create(const PlayOptions& options) {
+    const fs::path proving_ground = (options.stock_folder / "../scenes/proving_ground.toml").lexically_normal();
+    Result<Scene> scene =
+        read_scene(options.scene_file.empty() ? proving_ground : options.scene_file, options.stock_folder);
+    if (!scene) return scene.error();
+    Garage garage(options.stock_folder);
+    Result<GarageCar> car = first_car(options, *scene, garage);
+    if (!car) return car.error();
+    seat_player(*scene, car->model);
+    Result<Session> session = Session::create(*scene);
+    if (!session) return session.error();
+    const int index = garage.park(*std::move(car));
+    Game game(*std::move(scene), *std::move(session), std::move(garage), index);
+    if (options.handling_file.empty()) return game;
+    if (const Status watched = game.watch_handling(options.handling_file); !watched) return watched.error();
+    return game;
+}
+
+void Game::update(const Input& input, double elapsed_s) {
+    elapsed_s = std::clamp(elapsed_s, 0.0, longest_frame_s);
+    const auto frame_s = static_cast<float>(elapsed_s);
+    for (const Action action : input.actions) perform(action);
+    open(input.dropped_files);
+    take_delivery();
+    if (handling_file_ && handling_file_->poll(frame_s)) reload_handling();
+    apply_settings();
+
+    const Controls controls = controls_from(input);
+    for (; steps_due_ > 0; --steps_due_) take_events(session_.step(controls));
+    if (!settings.paused) {
+        take_events(session_.advance(elapsed_s / slow_motion_divisors[settings.slow_motion], controls));
+        feed_.pass_time(frame_s);
+    }
+    frame_ = session_.frame();
+
+    const bool driving = !settings.paused && (controls.throttle > 0 || controls.brake > 0);
+    cameras.update(player(), camera_input(input, cameras.mode() == CameraMode::free, frame_s), driving, frame_s,
+                   [&](Vec3 from_m, Vec3 to_m) { return session_.clear_share(from_m, to_m); });
+    if (driving && glm::length(player().velocity_mps) > driven_off_mps && !std::exchange(has_driven_, true))
+        settings.show_help = false;
+}
+
+Controls Game::controls_from(const Input& input) {
+    Controls controls = pedals_and_steering(input, cameras.mode() == CameraMode::free);
+    if (!settings.manual_gears) gear_ = dashboard(world(), session_.player()).gear; // for the driver to take over
+    controls.manual = settings.manual_gears;
+    controls.brake_reverses = !settings.manual_gears;
+    controls.gear = settings.manual_gears ? gear_ : 1;
+    return controls;
+}
+
+void Game::take_events(const std::vector<Event>& events) {
+    for (const Event& event : events) {
+        if (event.car != session_.player()) continue;
+        feed_.report(event, world());
+        if (event.type == EventType::impact && event.closing_speed_mps > denting_mps)
+            cameras.show_dent(world().status(event.car)->state.pose.to_local(event.point_m));
+    }
+}
+
+void Game::perform(Action action) {
+    switch (action) {
+        case Action::restart:
+            restart(scene_.cars.front().def.model);
+            break;
+        case Action::set_upright:
+            session_.set_upright();
+            break;
+        case Action::next_camera:
+            cameras.set_mode(after(cameras.mode(), camera_names.size()));
+            break;
+        case Action::pause:
+            settings.paused = !settings.paused;
+            break;
+        case Action::single_step:
+            settings.paused = true;
+            ++steps_due_;
+            break;
+        case Action::slow_motion:
+            settings.slow_motion = after(settings.slow_motion, slow_motion_divisors.size());
+            break;
+        case Action::lattice_view:
+            settings.show_lattice = !settings.show_lattice;
+            break;
+        case Action::next_car:
+            pick_car(after(picked_car_, garage_.cars().size()));
+            break;
+        case Action::next_handling: {
+            HandlingChoice next = after(handling_, handling_names.size());
+            while (!offers(next)) next = after(next, handling_names.size());
+            choose_handling(next);
+            break;
+        }
+        case Action::gear_up:
+            shift(1);
+            break;
+        case Action::gear_down:
+            shift(-1);
+            break;
+        case Action::toggle_gearbox:
+            settings.manual_gears = !settings.manual_gears;
+            feed_.say(settings.manual_gears ? "Manual gears" : "Automatic gears");
+            break;
+        case Action::help:
+            settings.show_help = !settings.show_help;
+            has_driven_ = true; // from now on, only the player hides it
+            break;
+        case Action::settings:
+            settings.show_settings = !settings.show_settings;
+            break;
+        case Action::quit:
+            settings.quit = true;
+            break;
+    }
+}
+
+void Game::shift(int change) {
+    if (!settings.manual_gears) perform(Action::toggle_gearbox);
+    const auto top = static_cast<int>(handling_of(world(), session_.player()).transmission.ratios.size());
+    gear_ = std::clamp(std::min(gear_, top) + change, -1, top);
+}
+
+void Game::apply_settings() {
+    World& world = session_.world();
+    for (std::size_t index = 0; index < scene_.cars.size(); ++index) {
+        const CarId car = session_.cars()[index];
+        const bool chosen = index == 0 || settings.for_every_car;
+        const Status set = world.set_damage(car, chosen ? settings.damage : scene_.cars[index].def.damage);
+        if (!set) error = set.error().message;
+        set_mechanical_damage(world, car, chosen ? settings.failures : MechanicalDamage{});
+    }
+    if (const Status set = world.set_paint_colour(session_.player(), settings.paint_colour); !set)
+        error = set.error().message;
+}
+
+// A car that the world refuses leaves the run as it was.
+bool Game::restart(const SharedCarModel& model) {
+    Scene scene = scene_;
+    seat_player(scene, model);
+    Result<Session> session = Session::create(scene);
+    if (!session) {
+        error = session.error().message;
+        return false;
+    }
+    const bool changes_car = model != scene_.cars.front().def.model;
+    scene_ = std::move(scene);
+    session_ = *std::move(session);
+    feed_ = {};
+    gear_ = 1;
+    settings.paused = false;
+    cameras.cut();
+    if (changes_car) settings.paint_colour.reset();
+    if (changes_car && handling_file_) {
+        const Result<Handling> handling = load_handling(handling_file_->file(), *model);
+        last_good_handling_ = handling ? std::optional(*handling) : std::nullopt;
+    }
+    if (!offers(handling_)) handling_ = HandlingChoice::street;
+    apply_handling();
+    return true;
+}
+
+void Game::pick_car(int index) {
+    const GarageCar& car = garage_.cars()[index];
+    if (!car.model) {
+        garage_.order(car.file);
+    } else if (restart(car.model)) {
+        picked_car_ = index;
+        feed_.say("Driving the " + car.name);
+    }
+}
+
+void Game::take_delivery() {
+    std::optional<Result<GarageCar>> delivery = garage_.collect();
+    if (!delivery) return;
+    if (!*delivery) {
+        error = delivery->error().message;
+        return;
+    }
+    error.clear();
+    const int index = garage_.park(**std::move(delivery));
+    pick_car(index);
+    if (!garage_.cars()[index].warnings.empty()) feed_.say("The baker left notes in the settings");
+}
+
+// A model is often dragged in together with its textures.
+void Game::open(const std::vector<fs::path>& files) {
+    if (files.empty()) return;
+    error.clear();
+    const auto car = std::ranges::find_if(files, looks_like_car);
+    if (car != files.end() || files.front().extension() != ".toml") {
+        garage_.order(car != files.end() ? *car : files.front());
+    } else if (const Status watched = watch_handling(files.front()); !watched) {
+        error = watched.error().message;
+    }
+}
+
+bool Game::offers(HandlingChoice choice) const {
+    if (choice == HandlingChoice::scene) return scene_.cars.front().handling.has_value();
+    return choice != HandlingChoice::file || handling_file_;
+}
+
+void Game::choose_handling(HandlingChoice choice) {
+    handling_ = choice;
+    apply_handling();
+    feed_.say(std::string(handling_names[static_cast<int>(choice)]) + " handling");
+}
+
+void Game::apply_handling() {
+    const SceneCar& car = scene_.cars.front();
+    std::optional<Handling> handling = handling_ == HandlingChoice::scene ? car.handling : last_good_handling_;
+    if (handling_ < HandlingChoice::scene)
+        handling = handling_for(*car.def.model, static_cast<HandlingPreset>(handling_));
+    const Status set =
+        set_handling(session_.world(), session_.player(), handling.value_or(handling_for(*car.def.model)));
+    if (!set) error = set.error().message;
+}
+
+Status Game::watch_handling(const fs::path& file) {
+    FileWatch watch(file);
+    const Result<Handling> handling = load_handling(file, *scene_.cars.front().def.model);
+    if (!handling) return handling.error();
+    handling_file_ = std::move(watch);
+    last_good_handling_ = *handling;
+    handling_error_.clear();
+    handling_ = HandlingChoice::file;
+    apply_handling();
+    feed_.say("Handling read from " + file.filename().string());
+    return {};
+}
+
+void Game::reload_handling() {
+    const fs::path file = handling_file_->file();
+    if (const Status watched = watch_handling(file); !watched) handling_error_ = watched.error().message;
+}
+
+std::vector<DebugLine> Game::lattice() const {
+    std::vector<DebugLine> lines;
+    if (!settings.show_lattice) return lines;
+    for (const CarView& car : frame_.cars) {
+        const bool near = glm::distance(car.pose.position_m, cameras.camera().position_m) < lattice_range_m;
+        if (car.id != player().id && !near) continue;
+        const std::vector<DebugLine> own = lattice_lines(car, world().link_states(car.id));
+        lines.insert(lines.end(), own.begin(), own.end());
+    }
+    return lines;
+}
+
+} // namespace crumple::sandbox

@@ -1,0 +1,91 @@
+// Everything that the sandbox does, short of reading devices and drawing.
+#pragma once
+
+#include "game/cameras.hpp"
+#include "game/feed.hpp"
+#include "game/file_watch.hpp"
+#include "game/garage.hpp"
+#include "game/session.hpp"
+#include "sandbox.hpp"
+
+namespace crumple::sandbox {
+
+// The presets come first, in the order of HandlingPreset.
+enum class HandlingChoice : std::uint8_t { street, arcade, drift, scene, file };
+inline constexpr std::array handling_names = {"Street", "Arcade", "Drift", "Scene", "File"};
+
+inline constexpr std::array slow_motion_divisors = {1, 4, 16};
+
+// These outlast restarts and changes of car. A change takes effect at the next update.
+struct Settings {
+    DamageSettings damage;
+    MechanicalDamage failures;
+    bool for_every_car = false;
+    std::optional<Vec3> paint_colour; // linear
+    bool manual_gears = false;
+    bool paused = false;
+    int slow_motion = 0; // in `slow_motion_divisors`
+    bool show_lattice = false;
+    bool show_help = true;
+    bool show_settings = false;
+    bool quit = false;
+};
+
+class Game {
+public:
+    static Result<Game> create(const PlayOptions& options);
+
+    void update(const Input& input, double elapsed_s);
+    void perform(Action action);
+    // Starts again in one of the garage's cars, once that is loaded.
+    void pick_car(int index);
+    bool offers(HandlingChoice choice) const;
+    void choose_handling(HandlingChoice choice);
+
+    const Frame& frame() const { return frame_; }
+    const CarView& player() const { return frame_.cars.front(); }
+    const World& world() const { return session_.world(); }
+    // Of the cars near the camera; none while the lattice view is off.
+    std::vector<DebugLine> lattice() const;
+    const std::string& scene_name() const { return scene_.name; }
+    const Garage& garage() const { return garage_; }
+    int picked_car() const { return picked_car_; }
+    HandlingChoice handling() const { return handling_; }
+    const std::optional<FileWatch>& handling_file() const { return handling_file_; }
+    // What is wrong with the handling file, for as long as it is.
+    const std::string& handling_error() const { return handling_error_; }
+    const Feed& feed() const { return feed_; }
+
+    Settings settings;
+    CameraRig cameras;
+    std::string error; // about the last thing that the player asked for; clear it to dismiss it
+
+private:
+    Game(Scene scene, Session session, Garage garage, int picked_car);
+    bool restart(const SharedCarModel& model);
+    void take_delivery();
+    void open(const std::vector<std::filesystem::path>& files);
+    Status watch_handling(const std::filesystem::path& file);
+    void reload_handling();
+    void apply_handling();
+    void apply_settings();
+    void shift(int change);
+    Controls controls_from(const Input& input);
+    void take_events(const std::vector<Event>& events);
+
+    Scene scene_;
+    Session session_;
+    Garage garage_;
+    int picked_car_;
+    Feed feed_;
+    Frame frame_;
+    HandlingChoice handling_ = HandlingChoice::street;
+    std::optional<FileWatch> handling_file_;
+    std::optional<Handling> last_good_handling_; // from the file, for the present car
+    std::string handling_error_;
+    int gear_ = 1;
+    int steps_due_ = 0;
+    bool has_driven_ = false;
+};
+
+} // namespace crumple::sandbox

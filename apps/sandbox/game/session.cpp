@@ -1,0 +1,126 @@
+#include "game/session.hpp"
+
+#include "game/interpolation.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace crumple::sandbox {
+namespace {
+
+constexpr unsigned most_threads = 4;
+// A tick's length is rounded to single precision, so that whole frames must not fall a hair short of it.
+constexpr double whole_tick = 1 - 1e-3;
+constexpr float lost_falling_mps = 70;
+constexpr float ground_search_m = 40;
+constexpr float standing_gap_m = 0.03F;
+constexpr int most_nudges = 8;
+constexpr float probe_radius_m = 0.2F;
+constexpr float widest_pole_m = 1.2F;
+constexpr Vec3 up(0, 1, 0);
+
+// Facing as nearly along the car as the ground allows.
+Quat standing_rotation(Quat rotation, Vec3 ground_normal) {
+    Vec3 left = glm::cross(ground_normal, rotation * Vec3(0, 0, 1));
+    if (glm::length(left) < 0.1F) left = glm::cross(ground_normal, rotation * up); // it stands on its nose or tail
+    left = glm::normalize(left);
+    return glm::quat_cast(Mat3(left, ground_normal, glm::cross(left, ground_normal)));
+}
+
+} // namespace
+
+Session::Session(std::unique_ptr<Simulation> simulation, const Pose& start)
+    : simulation_(std::move(simulation)), start_(start), earlier_(simulation_->frame()), later_(earlier_) {
+    simulation_->release(player());
+}
+
+Result<Session> Session::create(const Scene& scene) {
+    const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, most_threads);
+    auto simulation = Simulation::create(scene, {.threads = static_cast<int>(threads)});
+    if (!simulation) return simulation.error();
+    return Session(*std::move(simulation), scene.cars.front().def.state.pose);
+}
+
+void Session::tick(std::vector<Event>& events) {
+    simulation_->step();
+    events.insert(events.end(), world().events().begin(), world().events().end());
+    earlier_ = std::exchange(later_, simulation_->frame());
+    const bool fell_off_the_edge = world().status(player())->state.velocity_mps.y < -lost_falling_mps;
+    if (fell_off_the_edge) place_player(start_);
+}
+
+std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) {
+    set_controls(world(), player(), controls);
+    std::vector<Event> events;
+    const double tick_s = world().tick_s();
+    for (unspent_s_ += elapsed_s; unspent_s_ >= whole_tick * tick_s; unspent_s_ -= tick_s) tick(events);
+    return events;
+}
+
+std::vector<Event> Session::step(const Controls& controls) {
+    set_controls(world(), player(), controls);
+    std::vector<Event> events;
+    tick(events);
+    unspent_s_ = world().tick_s();
+    return events;
+}
+
+Frame Session::frame() const {
+    Frame frame = blend(earlier_, later_, std::max(0.0F, static_cast<float>(unspent_s_ / world().tick_s())));
+    // Paint can change between ticks.
+    frame.cars.front().paint_colour = world().view(player())->paint_colour;
+    return frame;
+}
+
+std::optional<Pose> Session::standing_pose() const {
+    const CarStatus car = *world().status(player());
+    const Vec3 centre_m = car.state.pose.to_world(car.mass.centre_m);
+    const auto ground_under = [&](Vec3 point_m) {
+        return simulation_->host().cast_wheel(
+            {car.body, {point_m}, -ground_search_m * up, probe_radius_m, probe_radius_m});
+    };
+    const std::optional<WheelHit> ground = ground_under(centre_m);
+    if (!ground) return std::nullopt;
+
+    Pose pose{ground->point_m, standing_rotation(car.state.pose.rotation, ground->normal)};
+    float lift_m = 0;
+    for (const Wheel& wheel : later_.cars.front().model->wheels) {
+        const auto hit = ground_under(pose.to_world(wheel.centre_m + wheel.radius_m * up));
+        if (hit) lift_m = std::max(lift_m, pose.to_local(hit->point_m).y);
+    }
+    pose.position_m += (lift_m + standing_gap_m) * ground->normal;
+    return pose;
+}
+
+// A car that lay against a wall may be inside it once upright, and is then nudged out.
+void Session::place_player(Pose pose) {
+    std::vector<Approach> approaches;
+    for (int nudge = 0; nudge < most_nudges && world().teleport(player(), {pose}); ++nudge) {
+        simulation_->host().find_approaches(world().status(player())->body, world().tick_s(), approaches);
+        const auto deepest = std::ranges::max_element(approaches, {}, &Approach::depth_m);
+        if (deepest == approaches.end() || deepest->depth_m <= 0) break;
+        pose.position_m += (deepest->depth_m + standing_gap_m) * deepest->normal;
+    }
+    later_ = simulation_->frame();
+    earlier_.cars.front() = later_.cars.front();
+}
+
+void Session::set_upright() {
+    place_player(standing_pose().value_or(start_));
+}
+
+float Session::clear_share(Vec3 from_m, Vec3 to_m) const {
+    const Vec3 across = glm::cross(to_m - from_m, up);
+    const Vec3 aside_m = glm::length(across) > 0 ? glm::normalize(across) * (widest_pole_m / 2) : Vec3(0);
+    const BodyId own_body = world().status(player())->body;
+    float share = 0;
+    for (const Vec3 start_m : {from_m - aside_m, from_m, from_m + aside_m}) {
+        const auto hit =
+            simulation_->host().cast_wheel({own_body, {start_m}, to_m - from_m, probe_radius_m, probe_radius_m});
+        if (!hit || hit->ground_inverse_mass > 0) return 1;
+        share = start_m == from_m ? hit->fraction : share;
+    }
+    return share;
+}
+
+} // namespace crumple::sandbox

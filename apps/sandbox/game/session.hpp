@@ -1,0 +1,44 @@
+// One run of a scene, with the player in its first car.
+#pragma once
+
+#include <crumple/scene.hpp>
+
+namespace crumple::sandbox {
+
+class Session {
+public:
+    // The scene must have a car.
+    static Result<Session> create(const Scene& scene);
+
+    // Runs the ticks that fall due in `elapsed_s`, with these controls held. Returns their events.
+    std::vector<Event> advance(double elapsed_s, const Controls& controls);
+    // Runs one tick, which `frame` then shows exactly.
+    std::vector<Event> step(const Controls& controls);
+    // Blended between the last two ticks.
+    Frame frame() const;
+
+    // Stands the player's car on its wheels where it is, or at the start if there is no ground there.
+    void set_upright();
+    // The share of the way between two points that is free of walls and ground. Poles and loose things do not count.
+    float clear_share(Vec3 from_m, Vec3 to_m) const;
+
+    World& world() { return simulation_->world(); }
+    const World& world() const { return simulation_->world(); }
+    // In the scene's order.
+    const std::vector<CarId>& cars() const { return simulation_->cars(); }
+    CarId player() const { return cars().front(); }
+
+private:
+    Session(std::unique_ptr<Simulation> simulation, const Pose& start);
+    void tick(std::vector<Event>& events);
+    std::optional<Pose> standing_pose() const;
+    void place_player(Pose pose);
+
+    std::unique_ptr<Simulation> simulation_;
+    Pose start_;
+    Frame earlier_;
+    Frame later_;
+    double unspent_s_ = 0;
+};
+
+} // namespace crumple::sandbox

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "game/game.hpp"
+#include "game/quality.hpp"
+#include "window/devices.hpp"
+#include "window/imgui_platform.hpp"
+
+namespace crumple::sandbox {
+
+// The game in its window.
+class App {
+public:
+    static Result<std::unique_ptr<App>> open(const PlayOptions& options);
+
+    // Frame after frame in real time, until the player quits.
+    Status run();
+
+    // The parts of a frame.
+    void update(double elapsed_s);
+    Status draw(float elapsed_s);
+    void present();
+
+    const Game& game() const { return game_; }
+    const Window& window() const { return *window_; }
+
+private:
+    App(std::unique_ptr<Window> window, std::unique_ptr<ImguiPlatform> imgui, Renderer renderer, Game game,
+        const PlayOptions& options);
+
+    Game game_; // first, so that the window is gone before a bake is waited for
+    std::unique_ptr<Window> window_;
+    std::unique_ptr<ImguiPlatform> imgui_;
+    Renderer renderer_;
+    Devices devices_;
+    QualityControl quality_;
+};
+
+} // namespace crumple::sandbox
