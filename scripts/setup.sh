@@ -132,7 +132,7 @@ enter_environment() {
 
 configure() {
     local preset=$1 folder=$root/build/$1 identity log options=()
-    identity=$(printf '%s\n' "$root" "$environment" && cat -- "$stamp" 2>/dev/null || true)
+    identity=$(printf '%s\n' "$root" "$environment" "$(cat -- "$stamp" 2>/dev/null)")
     # Objects from another place or another set of libraries cannot be reused.
     [[ ! -e $folder/built-with || $(<"$folder/built-with") == "$identity" ]] || rm -rf -- "$folder"
     [[ -e $folder/build.ninja && $folder/built-with -nt $root/CMakePresets.json ]] && return
