@@ -142,6 +142,9 @@ void Cars::use_material(const Item& item, const Pass& pass) const {
     program.set("blended", material.alpha_mode == AlphaMode::blend ? 1.0F : 0.0F);
     program.set("transmission", material.transmission);
     program.set("unlit", material.unlit ? 1.0F : 0.0F);
+    const Vec3 up = item.car->pose.rotation * Vec3(0, 1, 0);
+    const float bottom_m = glm::dot(up, item.car->pose.position_m - pass.eye_m) + model.bounds_m.low.y;
+    program.set("height_share", Vec4(up, -bottom_m) / std::max(model.bounds_m.size().y, 1e-6F));
     program.set("openness", openness(mesh));
     program.set("paint_coat", paint_coat);
     program.set("old_paint", model.paint_colour);

@@ -11,16 +11,20 @@ using Pictures = Stage;
 
 constexpr Vec3 magenta(0.8F, 0, 0.8F);
 
-// Of a colour that nothing but the subject has.
-int magenta_pixels(const Image& image, Rect box) {
+// Those whose green channel is far below the others, or with `sign` -1 far above. Nothing but the subject has either.
+int magenta_pixels(const Image& image, Rect box, float sign = 1) {
     int count = 0;
     for (int y = box.y; y < box.y + box.height; ++y) {
         for (int x = box.x; x < box.x + box.width; ++x) {
-            const Vec3 colour = pixel(image, x, y);
+            const Vec3 colour = sign * pixel(image, x, y);
             count += std::min(colour.r, colour.b) > colour.g + 0.2F ? 1 : 0;
         }
     }
     return count;
+}
+
+int green_pixels(const Image& image, Rect box) {
+    return magenta_pixels(image, box, -1);
 }
 
 TEST_F(Pictures, TheCrashSheetShowsTheWreckEvenInsideAProp) {
@@ -48,12 +52,12 @@ TEST_F(Pictures, TheFolderSheetCarriesOnPastAFailure) {
 
 TEST_F(Pictures, TheBakePreviewColoursAPartByItsKind) {
     CarModel car = sheet_car();
-    car.parts.push_back({.name = "boot", .kind = PartKind::boot});
+    car.parts.push_back({.name = "bumper", .kind = PartKind::bumper});
     car.meshes[0].part = 1;
     const Result<Image> preview = draw_bake_preview(car);
     ASSERT_TRUE(preview) << preview.error().message;
-    EXPECT_GT(magenta_pixels(*preview, {0, preview->height / 3, preview->width, preview->height / 3}), 20000);
-    EXPECT_EQ(magenta_pixels(*preview, {0, 0, preview->width, preview->height / 4}), 0);
+    EXPECT_GT(green_pixels(*preview, {0, preview->height / 3, preview->width, preview->height / 3}), 20000);
+    EXPECT_EQ(green_pixels(*preview, {0, 0, preview->width, preview->height / 4}), 0);
 }
 
 TEST(PictureErrors, NameTheCause) {

@@ -117,18 +117,19 @@ void draw_wreck(Studio& studio, const CrashSheet& sheet) {
     Vec3 middle_m(0);
     for (const Vec3 point_m : damage_m) middle_m += point_m / static_cast<float>(damage_m.size());
     constexpr float least_offset_m = 0.05F;
-    const bool from_right = glm::cross(hit, middle_m).y > -least_offset_m;
-    const float turn = from_right ? 1 : -1;
-    const Shoulder towards_damage = from_right ? Shoulder::left : Shoulder::right;
+    const bool anticlockwise = glm::cross(hit, middle_m).y > -least_offset_m;
+    const float turn = anticlockwise ? 1 : -1;
+    const Shoulder towards_damage = anticlockwise ? Shoulder::left : Shoulder::right;
     const bool struck_left = hit.x + middle_m.x > least_offset_m;
     const float side_yaw_rad = struck_left ? pi / 2 : -pi / 2;
-    shoot(large_row.cell(0, 2), outline_m, looking_from(hit_yaw_rad - 0.75F * turn, 0.25F),
-          from_right ? Shoulder::right : Shoulder::left, "The wreck");
-    shoot(large_row.cell(1, 2), damage_m, looking_from(hit_yaw_rad + 0.75F * turn, 0.4F), towards_damage, "Close up");
+    shoot(large_row.cell(0, 2), outline_m, looking_from(hit_yaw_rad + 0.85F * turn, 0.25F), towards_damage,
+          "The wreck");
+    shoot(large_row.cell(1, 2), damage_m, looking_from(hit_yaw_rad - 0.5F * turn, 0.5F),
+          anticlockwise ? Shoulder::right : Shoulder::left, "Close up");
     shoot(last_row.cell(0, 4, 0, 2), outline_m, looking_from(side_yaw_rad, 0.04F), Shoulder::right,
           struck_left ? "Left" : "Right");
     shoot(last_row.cell(0, 4, 1, 2), outline_m, looking_from(side_yaw_rad, pi / 2 - 0.01F), Shoulder::right, "Above");
-    shoot(last_row.cell(1, 4), outline_m, looking_from(hit_yaw_rad, 0.14F), Shoulder::right, "As it was hit");
+    shoot(last_row.cell(1, 4), outline_m, looking_from(hit_yaw_rad, 0.14F), Shoulder::right, "The struck side");
 }
 
 void list_figures(Canvas& canvas, Rect box, const std::vector<std::string>& figures) {

@@ -60,6 +60,7 @@ uniform float blended;
 uniform float transmission;
 uniform float unlit;
 uniform float openness;
+uniform vec4 height_share; // a plane: 0 at the bottom of the car, where it shades itself, and 1 at its top
 uniform float paint_coat; // the least clear coat on paint
 uniform vec3 old_paint;
 uniform vec4 new_paint; // alpha is 1 where it applies
@@ -109,7 +110,7 @@ void main() {
     float metallic = finish.x;
     float roughness = finish.y;
     float coat = max(finish.z, paint_coat * painted);
-    float sky_share = openness;
+    float sky_share = openness * mix(0.5, 1.0, ramp(0.0, 0.6, dot(height_share, vec4(position_m, 1.0))));
     vec3 glow = emissive;
 
     vec3 to_eye = normalize(-position_m);

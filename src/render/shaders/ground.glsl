@@ -38,7 +38,7 @@ float open_sky() {
         vec3 half_size_m = occluder_half_size_m[car].xyz;
         float reach_m = 0.5 * min(half_size_m.x, half_size_m.z);
         vec3 outside_m = abs((to_occluder[car] * vec4(position_m, 1.0)).xyz) - half_size_m + vec3(reach_m, 0.0, reach_m);
-        float near = saturate(1.0 - length(max(outside_m, 0.0)) / (2.8 * reach_m));
+        float near = saturate(1.0 - length(max(outside_m, 0.0)) / (2.4 * reach_m));
         open *= 1.0 - 0.9 * near * near * (3.0 - 2.0 * near);
     }
     return open;
@@ -83,8 +83,8 @@ void main() {
     Look ground = look(spot);
     vec3 normal = normalize(level - ground.slope.x * smooth_tangent - ground.slope.y * cross(smooth_tangent, level));
 
-    float open = open_sky();
-    vec3 sun = sun_light * sunlit(position_m, level) * max(dot(normal, sun_direction), 0.0) * mix(0.55, 1.0, open);
+    float open = mix(1.0, open_sky(), 0.45 + 0.55 * max(level.y, 0.0));
+    vec3 sun = sun_light * sunlit(position_m, level) * max(dot(normal, sun_direction), 0.0) * mix(0.25, 1.0, open);
     // Bumps shade each other, which brings them out under a high sun.
     sun *= clamp(1.0 + 0.9 * dot(normal - level, sun_direction), 0.0, 1.3);
     float facing = saturate(dot(normal, to_eye));
