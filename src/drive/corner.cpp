@@ -10,7 +10,7 @@ constexpr float rear_stiffness_scale = 1.3F;
 constexpr float natural_roll_centre_share = 0.2F; // of the height of the centre of mass
 // The solver converges in its few passes only while a carcass is no stiffer than this for its load.
 constexpr float stiffest_carcass_per_m = 110;
-// A car's wheel and brake disc weigh about a thirty-fifth of their load, if it were all at the tread.
+// A wheel's inertia is about that of this share of the mass that it carries, were it all at the tread.
 constexpr float rim_mass_share = 0.028F;
 
 // Loads that balance the car's weight and vary linearly over its plan, as those of equal springs would.

@@ -106,7 +106,7 @@ void Driveline::settle(const Handling& handling, float power) {
     engine_radps_ = power > 0 ? handling.engine.idle_rpm * radps_per_rpm : 0;
 }
 
-// A wheel in the air may run as fast as the fastest on the ground; with none there, nothing is held back.
+// Goes by the driven wheels that are on the ground; with none there, nothing is held back.
 void Driveline::limit_wheelspin(std::span<const Tread> treads) {
     float sum_radps = 0;
     float share = 0;

@@ -22,8 +22,8 @@ constexpr float most_toe_rad = 6 * rad_per_deg;
 constexpr float most_camber_rad = 14 * rad_per_deg;
 constexpr float noticeable_toe_rad = 0.5F * rad_per_deg;
 
-constexpr float leak_starts_crush_m = 0.2F;
-constexpr float leak_worst_crush_m = 0.7F;
+constexpr float leak_starts_crush_m = 0.3F;
+constexpr float leak_worst_crush_m = 0.75F;
 constexpr float slowest_leak_per_s = 1.0F / 90;
 constexpr float quickest_leak_per_s = 1.0F / 10;
 constexpr float enough_coolant = 0.5F;

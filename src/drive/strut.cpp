@@ -17,6 +17,10 @@ constexpr float strongest_stop_loads = 16;
 // The stop absorbs and does not spring back: it only eases the wheel out again.
 constexpr float stop_recovery_per_s = 10;
 constexpr float quickest_recovery_mps = 0.35F;
+// Like a hydraulic stop, it slows a landing over most of the travel, before the body can reach the road.
+constexpr float cushioned_share = 0.55F;
+constexpr float cushion_mps2 = 35;
+constexpr float slowest_cushioned_mps = 0.6F;
 constexpr float roughest_bump_m = 0.012F;
 constexpr float bump_length_m = 0.35F;
 
@@ -112,7 +116,11 @@ void Strut::prepare(const Corner& corner, float partner_travel_m, float dt_s) {
     most_damping_ns_ = damper_blow_off_loads * setup.rest_load_n * dt_s;
     most_stop_ns_ = strongest_stop_loads * setup.rest_load_n * dt_s;
     const float room_m = setup.bump_travel_m + tyre_squash_m - compression_m_;
-    allowed_rate_mps_ = room_m > 0 ? room_m / dt_s : std::max(room_m * stop_recovery_per_s, -quickest_recovery_mps);
+    const float cushion_m =
+        std::max(0.0F, cushioned_share * setup.bump_travel_m - compression_m_ - rate_mps_ * dt_s / 2);
+    const float cushioned_mps = std::max(std::sqrt(2 * cushion_mps2 * cushion_m), slowest_cushioned_mps);
+    allowed_rate_mps_ = room_m > 0 ? std::min(room_m / dt_s, cushioned_mps)
+                                   : std::max(room_m * stop_recovery_per_s, -quickest_recovery_mps);
 }
 
 void Strut::warm_start(Motion& motion) {

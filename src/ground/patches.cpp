@@ -61,11 +61,17 @@ std::size_t Patches::bucket_of(int grid, glm::ivec2 cell) const {
 
 void Patches::file(const Record& record) {
     const Cells& cells = record.cells;
-    const auto rank = [this](std::uint32_t region) { return regions_[region].rank; };
+    Entry entry{record.region};
+    // One that follows a body moves within its cells without being filed again.
+    if (!record.def.follows) {
+        const Bounds bounds_m = regions_[record.region].bounds_m();
+        entry = {record.region, {bounds_m.low.x, bounds_m.low.z}, {bounds_m.high.x, bounds_m.high.z}};
+    }
+    const auto rank = [this](const Entry& filed) { return regions_[filed.region].rank; };
     for (int z = cells.low.y; z <= cells.high.y; ++z) {
         for (int x = cells.low.x; x <= cells.high.x; ++x) {
-            std::vector<std::uint32_t>& bucket = buckets_[bucket_of(cells.grid, {x, z})];
-            bucket.insert(std::ranges::upper_bound(bucket, rank(record.region), {}, rank), record.region);
+            std::vector<Entry>& bucket = buckets_[bucket_of(cells.grid, {x, z})];
+            bucket.insert(std::ranges::upper_bound(bucket, rank(entry), {}, rank), entry);
         }
     }
     ++patches_in_grid_[cells.grid];
@@ -76,7 +82,8 @@ void Patches::unfile(const Record& record) {
     const Cells& cells = record.cells;
     for (int z = cells.low.y; z <= cells.high.y; ++z) {
         for (int x = cells.low.x; x <= cells.high.x; ++x) {
-            std::erase(buckets_[bucket_of(cells.grid, {x, z})], record.region);
+            std::erase_if(buckets_[bucket_of(cells.grid, {x, z})],
+                          [&](const Entry& entry) { return entry.region == record.region; });
         }
     }
     if (--patches_in_grid_[cells.grid] == 0) grids_in_use_ &= ~(1U << cells.grid);
@@ -153,9 +160,10 @@ const Footing* Patches::top_at(Vec3 point_m) const {
     const Region* top = nullptr;
     for (std::uint32_t grids = grids_in_use_; grids != 0; grids &= grids - 1) {
         const int grid = std::countr_zero(grids);
-        const std::vector<std::uint32_t>& bucket = buckets_[bucket_of(grid, cell >> (grid * bits_per_grid))];
+        const std::vector<Entry>& bucket = buckets_[bucket_of(grid, cell >> (grid * bits_per_grid))];
         for (auto entry = bucket.rbegin(); entry != bucket.rend(); ++entry) {
-            const Region& region = regions_[*entry];
+            if (!entry->may_hold(point_m)) continue;
+            const Region& region = regions_[entry->region];
             if (top != nullptr && region.rank <= top->rank) break;
             if (region.contains(point_m)) {
                 top = &region;

@@ -4,6 +4,7 @@
 #include <crumple/host.hpp>
 #include <crumple/surfaces.hpp>
 
+#include <algorithm>
 #include <map>
 
 namespace crumple::ground {
@@ -49,6 +50,17 @@ private:
         bool contains(Vec3 point_m) const;
         Bounds bounds_m() const;
     };
+    // With the region's outline on the map, so that most misses never read the region itself.
+    struct Entry {
+        std::uint32_t region = 0;
+        Vec2 low_m{-infinity};
+        Vec2 high_m{infinity};
+
+        bool may_hold(Vec3 point_m) const {
+            return std::min({point_m.x - low_m.x, high_m.x - point_m.x, point_m.z - low_m.y, high_m.y - point_m.z}) >=
+                   0;
+        }
+    };
     struct Record {
         PatchDef def;
         SurfaceId look = SurfaceId::tarmac;
@@ -66,7 +78,7 @@ private:
     std::vector<PatchId> followers_;
     std::vector<Region> regions_;
     std::vector<std::uint32_t> free_regions_;
-    std::vector<std::vector<std::uint32_t>> buckets_; // regions, in rising rank; cells that collide share one
+    std::vector<std::vector<Entry>> buckets_; // in rising rank; cells that collide share one
     std::array<int, grid_count> patches_in_grid_{};
     std::uint32_t grids_in_use_ = 0; // a bit for each
     std::uint32_t last_id_ = 0;
