@@ -47,6 +47,7 @@ TEST(PanelsOfStockCars, AreTheArtistsWithOrWithoutNodes) {
         EXPECT_EQ(std::ranges::count(car.parts, PartOrigin::cut, &Part::origin), 0);
         EXPECT_GE(std::ranges::count_if(car.panes, [](const Pane& pane) { return pane.part > 0; }), 2);
         expect_closed(car);
+        for (const CarMesh& mesh : car.meshes) EXPECT_FALSE(mesh.generated) << mesh.surface.name;
 
         draft.nodes = {{.name = "Mesh", .has_meshes = true}};
         std::ranges::fill(draft.node_of_mesh, 0);
@@ -71,10 +72,12 @@ TEST(PanelsOfSharedCars, SuitEachVehicle) {
     };
     for (const Expected& expected : std::initializer_list<Expected>{
              {"generic_sedan/sedan.glb", 4, PartOrigin::cut, true},
-             {"generic_hatchback/hatchback.glb", 4, PartOrigin::cut, true},
+             {"generic_hatchback/hatchback.glb", 4, PartOrigin::cut, false},
              {"kenney_sports/sedanSports.glb", 2, PartOrigin::cut, true},
              {"quaternius_pickup/car-pickup.glb", 2, PartOrigin::cut, true},
-             {"cesium_milk_truck/CesiumMilkTruck.glb", 2, PartOrigin::cut, true},
+             {"cesium_milk_truck/CesiumMilkTruck.glb", 2, PartOrigin::cut, false},
+             {"gazebo_ambulance/ambulance.obj", 2, PartOrigin::cut, true},
+             {"kaykit_wagon/car_stationwagon.fbx", 2, PartOrigin::cut, false},
              {"cartoon_sedan/car.glb", 4, PartOrigin::mesh, true},
              {"sketchbook_car/car.glb", 4, PartOrigin::mesh, false}, // it has no glass to stop a ray
              {"khronos_concept/concept_meshopt_joined.glb", 2, PartOrigin::mesh, false}}) {

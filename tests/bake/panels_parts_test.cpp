@@ -235,6 +235,18 @@ TEST(PanelInsides, AnEngineLiesUnderTheBonnetAndEveryPartHasAnInnerFace) {
     }
 }
 
+TEST(PanelInsides, AnOpenFrameWithNothingRoundTheSeatsGetsNone) {
+    Draft draft = one_shell({.windows = false});
+    draft.car.meshes.clear();
+    draft.node_of_mesh.clear();
+    add_box(draft, "nose", {{-0.6F, 0.2F, 1.0F}, {0.6F, 0.8F, 2.2F}});
+    add_box(draft, "spine", {{-0.05F, 0.2F, -2.2F}, {0.05F, 0.3F, 1.0F}});
+    draft = with_parts(draft);
+    EXPECT_EQ(part_of_mesh(draft.car, "seats"), -1);
+    EXPECT_EQ(count_parts(draft.car, PartKind::door), 0);
+    EXPECT_FALSE(draft.warnings.empty());
+}
+
 TEST(ModelledParts, AreFoundWithOrWithoutNamesAndNodes) {
     for (const auto& [named, merged] : {std::pair{true, false}, {false, false}, {false, true}}) {
         SCOPED_TRACE(testing::Message() << named << merged);

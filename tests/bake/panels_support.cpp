@@ -54,6 +54,7 @@ Vec3 section_point(const Station& station, int point) {
     return {points[point], station.z};
 }
 
+// Or a triangle, if a corner is given twice.
 void add_quad(Mesh& mesh, const std::array<Vec3, 4>& corners) {
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
     const Vec3 normal = glm::normalize(glm::cross(corners[2] - corners[0], corners[3] - corners[1]));
@@ -63,7 +64,9 @@ void add_quad(Mesh& mesh, const std::array<Vec3, 4>& corners) {
         mesh.normals.push_back(normal);
         mesh.uv_sets[0].emplace_back(corner.z, corner.y);
     }
-    mesh.indices.insert(mesh.indices.end(), {first, first + 1, first + 2, first, first + 2, first + 3});
+    for (const std::uint32_t k : {1U, 2U}) {
+        if (corners[k] != corners[k + 1]) mesh.indices.insert(mesh.indices.end(), {first, first + k, first + k + 1});
+    }
 }
 
 // The pane of a quad behind a station's successor, or -1.

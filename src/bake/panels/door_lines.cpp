@@ -56,7 +56,8 @@ Span door_room(const Layout& layout, const std::vector<const Window*>& windows) 
     const Arch& front = layout.arches.front();
     const Arch& rear = layout.arches.back();
     Span room{layout.scuttle_m - hinge_pillar_m, layout.car.cabin_rear_m + hinge_pillar_m};
-    if (!windows.empty()) {
+    constexpr float longest_dashboard_m = 1.3F;
+    if (!windows.empty() && windows.front()->bounds.high.z > layout.scuttle_m - longest_dashboard_m) {
         room.front_m = std::min(room.front_m, windows.front()->bounds.high.z + 2 * hinge_pillar_m);
         room.front_m = std::max(room.front_m, windows.front()->bounds.high.z + window_frame_m);
         room.rear_m = std::min(room.rear_m, windows.back()->bounds.low.z - window_frame_m);
@@ -68,6 +69,7 @@ Span door_room(const Layout& layout, const std::vector<const Window*>& windows) 
     const bool over_wheel = !carries_passengers_only(layout.car.vehicle_class) && room.front_m > front.z_m - 0.2F;
     if (!over_wheel) room.front_m = std::min(room.front_m, front.z_m - 0.85F * front.radius_m);
     room.rear_m = std::max(room.rear_m, rear.z_m + 0.2F * rear.radius_m);
+    room.rear_m = std::max(room.rear_m, layout.cargo_box_front_m().value_or(-infinity) - hinge_pillar_m);
     room.rear_m = std::min(room.rear_m, room.front_m - shortest_door_m);
     return room;
 }

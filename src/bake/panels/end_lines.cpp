@@ -84,6 +84,16 @@ float deck_front_m(const Layout& layout) {
     return z_m;
 }
 
+// z at which a sloping back turns into the roof, or just inside a cargo box that has a step behind it.
+float roof_end_m(const Layout& layout) {
+    constexpr float longest_slope_m = 0.9F;
+    const float step_m = layout.views.grid().step_m;
+    float z_m = layout.bounds.low.z;
+    while (z_m < layout.bounds.low.z + longest_slope_m && layout.top_m(0, z_m) < layout.roof_m - 2 * cowl_m)
+        z_m += step_m;
+    return carries_passengers_only(layout.car.vehicle_class) ? z_m : z_m + 2 * cowl_m;
+}
+
 Cut plan_pickup_tailgate(const Layout& layout, Cut cut, float bottom_m) {
     constexpr float thickest_m = 0.3F;
     const float step_m = layout.views.grid().step_m;
@@ -135,6 +145,7 @@ std::optional<Cut> plan_bonnet(const Layout& layout) {
     const float brow_floor_m = std::max(floor_m, 0.5F * (floor_m + layout.top_m(0, rear_m)) - 0.1F);
     const float tip_m = brow_m(layout, 0, brow_floor_m);
     if (tip_m - rear_m < shortest_bonnet_m) {
+        if (layout.car.vehicle_class == VehicleClass::bus) return std::nullopt;
         // A flat nose has a hatch between the bumper and the windscreen.
         if (!carries_passengers_only(layout.car.vehicle_class) && layout.car.vehicle_class != VehicleClass::pickup &&
             layout.bounds.high.z - rear_m < shortest_deck_m) {
@@ -178,7 +189,7 @@ std::optional<Cut> plan_boot(const Layout& layout) {
     }
     // A tailgate, from the bumper to the roof, with the rear window in it.
     const bool glazed = !glass.empty() && glass.low.z < layout.arches.back().z_m;
-    const float front_m = std::max(glazed ? glass.high.z + land_m : tail_m, tail_m + tailgate_depth_m);
+    const float front_m = std::max(glazed ? glass.high.z + land_m : roof_end_m(layout), tail_m + tailgate_depth_m);
     const float roof_m = layout.top_m(0, front_m + cowl_m);
     const float top_m = glazed ? std::max(glass.high.y + land_m, roof_m - 2 * cowl_m) : roof_m - 2 * cowl_m;
     if (!glazed && top_m < layout.belt_m) return std::nullopt; // a flat bed

@@ -68,7 +68,7 @@ public:
         const std::optional<Bounds> boot = rear_opening();
         const float firewall_m =
             bonnet != nullptr ? std::min(layout_.scuttle_m, bonnet->sheet.low.z + bulkhead_m) : layout_.scuttle_m;
-        const Bounds cabin = slice(car_.cabin_rear_m, std::min(firewall_m - bulkhead_m, car_.cabin_front_m));
+        const Bounds cabin = slice(car_.cabin_rear_m, std::min(firewall_m - bulkhead_m, layout_.cabin_front_m));
         furnish_cabin(cabin, firewall_m);
         furnish_front(bonnet, firewall_m);
         furnish_rear(boot);
@@ -135,7 +135,7 @@ private:
 
     void furnish_front(const Panel* bonnet, float firewall_m) {
         const Contents contents = survey(firewall_m, layout_.bounds.high.z);
-        if (bonnet != nullptr && contents.furniture > 0.25F) return;
+        if (bonnet != nullptr && (contents.furniture > 0.25F || (has_engine() && contents.floor > 0.6F))) return;
         plan_.filled.push_back(slice(firewall_m - bulkhead_m, far_m, waist_m_));
         plan_.filled.push_back(slice(layout_.scuttle_m, far_m));
         if (bonnet == nullptr) return;
@@ -148,7 +148,7 @@ private:
     void furnish_rear(const std::optional<Bounds>& boot) {
         constexpr float tailgate_height_m = 0.6F;
         const Contents contents = survey(layout_.bounds.low.z, car_.cabin_rear_m);
-        if (boot && contents.floor > 0.6F && car_.vehicle_class != VehicleClass::pickup) return;
+        if (boot && (car_.vehicle_class == VehicleClass::pickup ? !has_cut_parts() : contents.floor > 0.6F)) return;
         const bool closed_in = layout_.top_m(0, 0.5F * (layout_.bounds.low.z + car_.cabin_rear_m)) > layout_.belt_m;
         plan_.filled.push_back(slice(-far_m, car_.cabin_rear_m, waist_m_));
         if (!boot || car_.vehicle_class == VehicleClass::pickup) return;
@@ -196,8 +196,9 @@ private:
 
     // A bumper or a fender with nothing behind it gets a piece of chassis, also on a car that has the rest.
     void back_up(int part) {
-        constexpr float reach_m = 0.7F;
         const Panel& sheet = body_.panels[part];
+        // Behind a modelled part, whatever the artist left in view will do.
+        const float reach_m = sheet.part.origin == PartOrigin::cut ? 0.7F : far_m;
         if (sheet.part.kind != PartKind::bumper && sheet.part.kind != PartKind::fender) return;
         const View view = sheet.part.kind == PartKind::bumper ? end_view(sheet.outward.z) : side_view(sheet.outward.x);
         int rays = 0;
@@ -207,7 +208,12 @@ private:
                 room_.clearance_m(sight.point_m - 0.15F * sheet.outward) < 0)
                 continue;
             ++rays;
-            if (!shell_behind(sight.point_m - lip_m * sheet.outward, -sheet.outward, reach_m)) ++open;
+            const auto blocks = [&](int f) {
+                const Face& face = body_.faces[f];
+                return face.part != part &&
+                       (body_.material_of(face).double_sided || glm::dot(body_.area_normal(face), sheet.outward) > 0);
+            };
+            if (!tree_.cast(sight.point_m - lip_m * sheet.outward, -sheet.outward, reach_m, blocks)) ++open;
         }
         if (4 * open <= rays) return;
         Bounds backing = sheet.sheet;
@@ -218,12 +224,16 @@ private:
     // Shrinks a box towards a place in it until there is room for it.
     std::optional<Bounds> fitted(Bounds box, Vec3 anchor, Vec3 shrink) const {
         constexpr int attempts = 10;
-        if (glm::any(glm::lessThanEqual(box.size(), Vec3(0.05F)))) return std::nullopt;
+        if (!glm::all(glm::greaterThan(box.size(), Vec3(0.05F)))) return std::nullopt;
         for (int attempt = 0; attempt < attempts; ++attempt) {
             if (room_.holds(box)) return box;
             box = within(box, shrink * anchor, 1.0F - shrink * (1.0F - anchor));
         }
         return std::nullopt;
+    }
+
+    bool has_cut_parts() const {
+        return std::ranges::any_of(body_.panels, [](const Panel& lid) { return lid.part.origin == PartOrigin::cut; });
     }
 
     bool has_engine() const {
@@ -263,6 +273,7 @@ private:
         constexpr float thick_m = 0.13F;
         constexpr float lean_m = 0.14F;
         const float floor_m = room_.floor_m(x_m, back_m + cushion_m);
+        if (floor_m == infinity) return;
         const float hip_m = std::max(floor_m + thick_m, layout_.belt_m - 0.42F);
         const float shoulder_m = std::min({hip_m + 0.55F, glm::mix(layout_.belt_m, layout_.roof_m, 0.3F), ceiling_m_});
         const auto cushion = fitted({{x_m - half_m, floor_m, back_m}, {x_m + half_m, hip_m, back_m + cushion_m}},

@@ -60,6 +60,25 @@ const Window* drivers_window(const Layout& layout) {
     return found;
 }
 
+// The foot of the first long, steep slope behind the nose. A tall cargo box can hide a low cab from other measures.
+float front_of_cab_m(const Layout& layout) {
+    constexpr float run_m = 0.2F;
+    constexpr float steep = 0.45F;
+    constexpr float windscreen_height_m = 0.35F;
+    const float step_m = layout.views.grid().step_m;
+    const auto rise_m = [&](float z_m, float back_m) { return layout.top_m(0, z_m - back_m) - layout.top_m(0, z_m); };
+    if (layout.car.vehicle_class != VehicleClass::truck && layout.car.vehicle_class != VehicleClass::van)
+        return layout.car.cabin_front_m;
+    bool on_bonnet = false;
+    for (float z_m = layout.bounds.high.z; z_m > layout.car.cabin_front_m + run_m; z_m -= step_m) {
+        const bool over_wheels = layout.top_m(0, z_m) > 2 * layout.arches.front().y_m;
+        const bool climbs = rise_m(z_m, run_m) > steep * run_m;
+        if (on_bonnet && climbs && rise_m(z_m, 4 * run_m) > windscreen_height_m) return z_m - 0.5F * run_m;
+        on_bonnet = on_bonnet || (over_wheels && !climbs);
+    }
+    return layout.car.cabin_front_m;
+}
+
 } // namespace
 
 bool carries_passengers_only(VehicleClass vehicle_class) {
@@ -76,13 +95,15 @@ Layout::Layout(const Body& body, const Views& seen)
     sill_m = median_or(hems, arches.front().y_m);
 
     const Bounds windscreen = glazing(PaneKind::windscreen);
-    scuttle_m = windscreen.empty() ? car.cabin_front_m : windscreen.high.z;
+    cabin_front_m = windscreen.empty() ? front_of_cab_m(*this) : car.cabin_front_m;
+    scuttle_m = windscreen.empty() ? cabin_front_m : windscreen.high.z;
 
     const float seats_m =
-        std::max(car.cabin_front_m - front_seats_behind_firewall_m, 0.5F * (car.cabin_front_m + car.cabin_rear_m));
+        std::max(cabin_front_m - front_seats_behind_firewall_m, 0.5F * (cabin_front_m + car.cabin_rear_m));
     const Window* window = drivers_window(*this);
-    roof_m = std::max(top_m(0, seats_m), top_m(0, 0.5F * (car.cabin_front_m + car.cabin_rear_m)));
-    if (window != nullptr) roof_m = std::max(top_m(0, seats_m), window->bounds.high.y);
+    roof_m = std::max(top_m(0, seats_m),
+                      window != nullptr ? window->bounds.high.y : top_m(0, 0.5F * (cabin_front_m + car.cabin_rear_m)));
+    if (const auto box_m = cargo_box_front_m()) roof_m = top_m(0, *box_m + 0.1F);
     const bool open_topped = roof_m < 0.5F * (sill_m + bounds.high.y);
     if (open_topped) roof_m = bounds.high.y;
     const float height_m = roof_m - sill_m;
@@ -125,6 +146,18 @@ Bounds Layout::glazing(PaneKind kind) const {
         if (window.kind == kind) all.add(window.bounds);
     }
     return all;
+}
+
+std::optional<float> Layout::cargo_box_front_m() const {
+    constexpr float shortest_cab_m = 0.7F;
+    constexpr float longest_cab_m = 2.2F;
+    constexpr float wall_m = 0.3F;
+    if (car.vehicle_class != VehicleClass::truck) return std::nullopt;
+    const float step_m = views.grid().step_m;
+    for (float z_m = scuttle_m - shortest_cab_m; z_m > scuttle_m - longest_cab_m; z_m -= step_m) {
+        if (top_m(0, z_m - step_m) - top_m(0, z_m) > wall_m) return z_m;
+    }
+    return std::nullopt;
 }
 
 bool Layout::beside_wheel(float z_m) const {

@@ -27,6 +27,8 @@ struct Layout {
     float hem_m(float z_m) const;
     // Of all windows of a kind together; empty where there are none.
     Bounds glazing(PaneKind kind) const;
+    // z of the front of a truck's box, if it stands higher than the cab.
+    std::optional<float> cargo_box_front_m() const;
     bool beside_wheel(float z_m) const;
     float end_m(float end) const { return end > 0 ? bounds.high.z : bounds.low.z; }
     const Arch& arch_at(float end) const { return end > 0 ? arches.front() : arches.back(); }
@@ -39,6 +41,7 @@ struct Layout {
     float belt_m = 0;         // height of the side windows' lower edge
     float roof_m = 0;         // over the front seats
     float scuttle_m = 0;      // z of the windscreen's foot
+    float cabin_front_m = 0;  // the car's, or further forward where that lies behind the driver
     std::vector<Arch> arches; // front to rear; never empty
     std::vector<Window> windows;
 };

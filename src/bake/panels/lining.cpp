@@ -14,6 +14,7 @@ constexpr float edge_setback_m = 0.002F;   // keeps the edge of a sheet from sho
 constexpr float solid_depth_m = 0.25F;     // a sheet with a back this close behind it is one side of a solid
 constexpr float smallest_sheet_m2 = 0.02F; // visible
 constexpr float longest_mitre = 1.5F;
+constexpr float most_bare_ratio = 3; // a modelled sheet with this much more backed area than bare is left alone
 
 using Edge = std::pair<std::uint32_t, std::uint32_t>;
 using Triangle = std::array<std::uint32_t, 3>;
@@ -106,6 +107,7 @@ public:
         std::set<Edge> all_edges;
         std::set<Edge> lined_edges;
         std::vector<std::pair<Triangle, float>> unlined; // each with the depth of its cut edges
+        float backed_less_bare_m2 = 0;
         for (std::size_t i = 0; i < indices.size(); i += 3) {
             const Triangle triangle{indices[i], indices[i + 1], indices[i + 2]};
             const std::optional<float> depth_m = solid_depth_behind(triangle);
@@ -114,11 +116,14 @@ public:
             const bool lined = wanted && !depth_m && stays_hidden(triangle);
             if (!lined) unlined.emplace_back(triangle, depth_m ? 0.5F * *depth_m : thickness_m);
             if (lined) add_inner_face(triangle);
+            backed_less_bare_m2 += (lined ? -most_bare_ratio : 1) * area_m2(triangle);
             for (int k = 0; k < 3; ++k) {
                 all_edges.emplace(triangle[k], triangle[(k + 1) % 3]);
                 if (lined) lined_edges.emplace(triangle[k], triangle[(k + 1) % 3]);
             }
         }
+        const bool was_cut = std::ranges::any_of(indices, [&](std::uint32_t vertex) { return sheets_.on_cut[vertex]; });
+        if (!was_cut && backed_less_bare_m2 > 0) return {}; // the artist saw to it
         for (const auto& [a, b] : lined_edges) {
             if (!all_edges.contains({b, a})) add_edge(a, b, inner_point(a), inner_point(b));
         }
@@ -135,11 +140,12 @@ public:
     }
 
 private:
-    Vec3 normal_of(const Triangle& triangle) const {
+    Vec3 area_normal(const Triangle& triangle) const {
         const Vec3 first = sheets_.positions[triangle[0]];
-        return unit_or(glm::cross(sheets_.positions[triangle[1]] - first, sheets_.positions[triangle[2]] - first),
-                       {0, 1, 0});
+        return glm::cross(sheets_.positions[triangle[1]] - first, sheets_.positions[triangle[2]] - first);
     }
+    Vec3 normal_of(const Triangle& triangle) const { return unit_or(area_normal(triangle), {0, 1, 0}); }
+    float area_m2(const Triangle& triangle) const { return 0.5F * glm::length(area_normal(triangle)); }
 
     bool meets_back(const Hit& hit, Vec3 direction) const {
         return hit && glm::dot(body_.area_normal(body_.faces[hit.face]), direction) > 0;

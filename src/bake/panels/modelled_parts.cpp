@@ -133,6 +133,7 @@ public:
         const Bounds& top = showing_.on_centre_line;
         const float room_m = layout_.bounds.high.z - layout_.scuttle_m;
         if (!spans(0.45F) || top.empty() || box_.low.z < layout_.scuttle_m - cowl_m) return 0;
+        if (box_.high.y > glm::mix(layout_.belt_m, layout_.roof_m, 0.6F)) return 0; // a whole cab
         if (top.size().z < 0.3F * room_m || box_.low.z > layout_.scuttle_m + 0.45F * room_m) return 0;
         return showing_.area_m2[from_above] / std::max(0.45F * layout_.half_width_m * room_m, 0.1F);
     }
@@ -216,6 +217,7 @@ public:
             find_one("boot", PartKind::boot, glm::normalize(Vec3(0, 1, -1)),
                      [](const Shapes& shapes) { return shapes.boot(); });
         }
+        if (const int boot = body_.find_panel("boot"); boot >= 0) add_lower_face(boot);
         // On a modelled lid, a spoiler is trim that the lid carries.
         if (body_.find_panel("boot") < 0) {
             find_one("spoiler", PartKind::other, {0, 1, 0}, [](const Shapes& shapes) { return shapes.spoiler(); });
@@ -287,6 +289,26 @@ private:
     void find_one(const std::string& name, PartKind kind, Vec3 outward, const Test& test, bool needs_hint = false) {
         const std::vector<const Candidate*> found = passing(kind, test, needs_hint);
         if (!found.empty()) take(*found.front(), name, kind, outward);
+    }
+
+    // A bar of lamps may part the upright face of a boot lid from its top.
+    void add_lower_face(int boot) {
+        constexpr float slack_m = 0.2F;
+        constexpr float least_m2 = 0.05F;
+        Panel& lid = body_.panels[boot];
+        if (lid.part.origin == PartOrigin::cut || lid.node >= 0) return;
+        for (const Candidate& face : all_) {
+            const Bounds& box = face.bounds;
+            const bool as_wide = std::abs(box.size().x - lid.sheet.size().x) < slack_m;
+            const bool just_under =
+                std::abs(box.high.y - lid.sheet.low.y) < slack_m && box.high.z < lid.sheet.low.z + slack_m;
+            if (face.whole_node || !as_wide || !just_under || face.showing.area_m2[from_behind] < least_m2 ||
+                !is_free(face))
+                continue;
+            body_.assign(body_.pieces[face.pieces.front()], boot);
+            lid.sheet.add(box);
+            return;
+        }
     }
 
     // Whether a node holds two doors, one behind the other.
