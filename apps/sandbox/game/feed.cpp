@@ -5,7 +5,7 @@
 namespace crumple::sandbox {
 namespace {
 
-constexpr std::size_t most_lines = 6;
+constexpr std::size_t most_lines = 7;
 constexpr float line_life_s = 7;
 constexpr float slightest_hit_mps = 2;
 constexpr double one_crash_s = 1;
@@ -51,7 +51,8 @@ std::string impact_words(const Event& event, const World& world) {
 
 void Feed::say(std::string text, bool is_damage) {
     std::erase_if(lines_, [&](const FeedLine& line) { return line.text == text; });
-    if (lines_.size() == most_lines) lines_.erase(lines_.begin());
+    // A bad crash breaks more things than there are lines, and must not push its own line out.
+    if (lines_.size() == most_lines) lines_.erase(lines_.begin() + (lines_.front().text == crash_text_ ? 1 : 0));
     lines_.push_back({std::move(text), is_damage, line_life_s});
 }
 

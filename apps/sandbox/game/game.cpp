@@ -46,6 +46,7 @@ Game::Game(Scene scene, Session session, Garage garage, int picked_car)
     settings.damage = scene_.cars.front().def.damage;
     settings.paint_colour = scene_.cars.front().def.paint_colour;
     if (offers(HandlingChoice::scene)) handling_ = HandlingChoice::scene;
+    announce_car();
     update({}, 0);
 }
 
@@ -216,7 +217,7 @@ void Game::pick_car(int index) {
         garage_.order(car.file);
     } else if (restart(car.model)) {
         picked_car_ = index;
-        feed_.say("Driving the " + car.name);
+        announce_car();
     }
 }
 
@@ -228,9 +229,13 @@ void Game::take_delivery() {
         return;
     }
     error.clear();
-    const int index = garage_.park(**std::move(delivery));
-    pick_car(index);
-    if (!garage_.cars()[index].warnings.empty()) feed_.say("The baker left notes in the settings");
+    pick_car(garage_.park(**std::move(delivery)));
+}
+
+void Game::announce_car() {
+    const GarageCar& car = garage_.cars()[picked_car_];
+    feed_.say("Driving the " + car.name);
+    if (!car.warnings.empty()) feed_.say("The baker left notes in the settings");
 }
 
 // A model is often dragged in together with its textures.

@@ -64,6 +64,7 @@ private:
     Game(Scene scene, Session session, Garage garage, int picked_car);
     bool restart(const SharedCarModel& model);
     void take_delivery();
+    void announce_car();
     void open(const std::vector<std::filesystem::path>& files);
     Status watch_handling(const std::filesystem::path& file);
     void reload_handling();

@@ -7,6 +7,7 @@
 namespace crumple::sandbox {
 namespace {
 
+constexpr Vec3 sun_direction(0.55F, 0.72F, -0.42F); // behind a car that faces +Z, so that what lies ahead is lit
 constexpr Uint32 minimised_wait_ms = 100;
 // Where the driver does not wait for the display, frames are held to a little over its rate.
 constexpr double shortest_share_of_refresh = 0.9;
@@ -26,11 +27,18 @@ App::App(std::unique_ptr<Window> window, std::unique_ptr<ImguiPlatform> imgui, R
       quality_(options.quality, renderer_.software()) {
     SDL_SetWindowTitle(window_->handle(), ("Crumple: " + game_.scene_name()).c_str());
     SDL_ShowWindow(window_->handle());
+    SDL_SyncWindow(window_->handle());
+    // The first frame compiles the shaders, which takes a software renderer many seconds.
+    imgui_->begin_frame(0);
+    draw_splash("Compiling shaders...");
+    imgui_->end_frame();
+    present();
 }
 
 Result<std::unique_ptr<App>> App::open(const PlayOptions& options) {
     Result<std::unique_ptr<Window>> window = Window::open(options.window_size);
     if (!window) return window.error();
+    SDL_InitSubSystem(SDL_INIT_GAMEPAD); // if this fails, there is still the keyboard
     Result<Game> game = Game::create(options);
     if (!game) return game.error();
     Result<Renderer> renderer = Renderer::create();
@@ -53,6 +61,7 @@ Status App::draw(float elapsed_s) {
     const glm::ivec2 size_px = window_->size_px();
     RenderOptions options{.quality = quality_.current().quality,
                           .resolution_scale = quality_.current().resolution_scale,
+                          .sun_direction = sun_direction,
                           .lines = game_.lattice()};
     const float line_scale = std::max(SDL_GetWindowDisplayScale(window_->handle()), 1.0F);
     for (DebugLine& line : options.lines) line.width_px *= line_scale;

@@ -57,7 +57,7 @@ ImGuiStyle style_at(float scale) {
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
     style.WindowBorderSize = 0;
     style.WindowPadding = {12, 10};
-    style.CellPadding = {6, 1};
+    style.CellPadding = {8, 1};
     style.WindowMinSize = {2, 2};
     style.Colors[ImGuiCol_WindowBg] = {0.05F, 0.06F, 0.08F, 0.78F};
     style.Colors[ImGuiCol_TextDisabled] = {0.72F, 0.75F, 0.8F, 1};

@@ -7,6 +7,8 @@
 
 namespace crumple::sandbox {
 
+// Fills the window until there is a scene to show.
+void draw_splash(const char* words);
 // The dial, and the plan of the car with its damage. They stay left of `right_px`.
 void draw_instruments(const Game& game, float right_px);
 // Help, the feed, the lattice's legend, progress and errors. They stay left of `right_px`.

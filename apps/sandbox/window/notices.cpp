@@ -80,20 +80,22 @@ std::vector<std::string> status_lines(const Game& game) {
     const auto key = Devices::key_for;
     std::vector<std::string> lines;
     if (settings.paused) {
-        lines.push_back(fmt::format("Paused at {:.3f} s: {} resumes, {} steps", game.world().time_s(),
+        lines.push_back(fmt::format("Paused at {:.3f} s: [{}] resume, [{}] step", game.world().time_s(),
                                     key(Action::pause), key(Action::single_step)));
     }
     if (settings.slow_motion > 0)
         lines.push_back(
-            fmt::format("Slow motion 1/{} ({})", slow_motion_divisors[settings.slow_motion], key(Action::slow_motion)));
+            fmt::format("Slow motion 1/{} [{}]", slow_motion_divisors[settings.slow_motion], key(Action::slow_motion)));
     if (game.cameras.mode() == CameraMode::free)
-        lines.push_back(fmt::format("Free camera ({}): the arrows drive", key(Action::next_camera)));
+        lines.push_back(fmt::format("Free camera [{}]: the arrows drive", key(Action::next_camera)));
     const CarView& car = game.player();
-    if (!dashboard(game.world(), car.id).engine_running) {
-        lines.push_back(fmt::format("Wrecked: {} for a new car", key(Action::restart)));
+    const auto useless_wheels =
+        std::ranges::count_if(car.wheels, [](const WheelView& wheel) { return wheel.jammed || wheel.lost; });
+    if (!dashboard(game.world(), car.id).engine_running || 2 * useless_wheels >= std::ssize(car.wheels)) {
+        lines.push_back(fmt::format("Wrecked: [{}] for a new car", key(Action::restart)));
     } else if ((car.pose.rotation * Vec3(0, 1, 0)).y < on_its_side_cosine &&
                glm::length(car.velocity_mps) < settled_mps) {
-        lines.push_back(fmt::format("{} puts it back on its wheels", key(Action::set_upright)));
+        lines.push_back(fmt::format("[{}] puts it back on its wheels", key(Action::set_upright)));
     }
     return lines;
 }
@@ -131,6 +133,14 @@ void draw_errors(Game& game, ImVec2 point_px, float width_px) {
 }
 
 } // namespace
+
+void draw_splash(const char* words) {
+    const ImVec2 window_px = ImGui::GetIO().DisplaySize;
+    const ImVec2 text_px = ImGui::CalcTextSize(words);
+    ImDrawList* list = ImGui::GetBackgroundDrawList();
+    list->AddRectFilled({0, 0}, window_px, IM_COL32(13, 15, 20, 255));
+    list->AddText({(window_px.x - text_px.x) / 2, (window_px.y - text_px.y) / 2}, IM_COL32_WHITE, words);
+}
 
 void draw_notices(Game& game, const Devices& devices, float right_px) {
     constexpr float least_help_room_em = 24;

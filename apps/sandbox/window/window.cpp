@@ -50,9 +50,7 @@ glm::ivec2 fitted_to_display(glm::ivec2 size) {
 } // namespace
 
 bool has_display() {
-    const bool started = static_cast<bool>(start_video());
-    SDL_Quit();
-    return started;
+    return static_cast<bool>(Window::open(smallest_size));
 }
 
 Result<std::unique_ptr<Window>> Window::open(glm::ivec2 size) {
@@ -61,7 +59,6 @@ Result<std::unique_ptr<Window>> Window::open(glm::ivec2 size) {
         return Error{"there is no display for the sandbox's window (" + started.error().message +
                      "); `crumple crash` and `crumple sim` work without one"};
     }
-    SDL_InitSubSystem(SDL_INIT_GAMEPAD); // if this fails, there is still the keyboard
 
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
