@@ -68,12 +68,13 @@ void set_clamped_filter(GLenum minifying_filter) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-void GpuMesh::set_floats(int location, int components, const void* values, std::size_t count) {
+void GpuMesh::set_floats(int location, std::size_t bytes_each, const void* values, std::size_t count) {
+    const auto components = static_cast<int>(bytes_each / sizeof(float));
     auto attribute = std::ranges::find(attributes_, location, &Attribute::location);
     const bool replaced = attribute != attributes_.end();
     if (!replaced) attribute = attributes_.insert(attributes_.end(), Attribute{location, components, {}});
     glBindBuffer(GL_ARRAY_BUFFER, attribute->buffer);
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(count * components * sizeof(float)), values,
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(count * bytes_each), values,
                  replaced ? GL_DYNAMIC_DRAW : GL_STATIC_DRAW);
     vertex_count_ = static_cast<int>(count);
 }

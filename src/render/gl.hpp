@@ -50,7 +50,7 @@ public:
     // `Value` is a float, or a vector of floats. Setting an attribute again replaces it.
     template <class Value>
     void set_attribute(int location, const std::vector<Value>& values) {
-        set_floats(location, sizeof(Value) / sizeof(float), values.data(), values.size());
+        set_floats(location, sizeof(Value), values.data(), values.size());
     }
     void add_triangles(std::span<const std::uint32_t> indices);
     int triangle_lists() const { return static_cast<int>(lists_.size()); }
@@ -71,7 +71,7 @@ private:
         Buffer buffer;
     };
 
-    void set_floats(int location, int components, const void* values, std::size_t count);
+    void set_floats(int location, std::size_t bytes_each, const void* values, std::size_t count);
     void enable_attributes() const;
     void disable_attributes() const;
 

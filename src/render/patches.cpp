@@ -118,7 +118,7 @@ const GpuMesh& Patches::mesh_of(const PatchDef& patch, const Props& props) {
         const auto [position_m, rotation] = seen_from(patch.pose, item.prop->pose);
         key.first.insert(key.first.end(),
                          {position_m.x, position_m.y, position_m.z, rotation.x, rotation.y, rotation.z});
-        key.second.push_back(item.prop->shape.get());
+        key.second.push_back(item.prop->shape);
     }
     const auto [entry, added] = meshes_.try_emplace(std::move(key));
     entry->second.used = true;

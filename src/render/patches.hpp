@@ -19,7 +19,7 @@ private:
     const GpuMesh& mesh_of(const PatchDef& patch, const Props& props);
 
     // By everything that shapes the mesh: the patch's size, and what lies under it and where.
-    std::map<std::pair<std::vector<float>, std::vector<const Shape*>>, Cached> meshes_;
+    std::map<std::pair<std::vector<float>, std::vector<std::shared_ptr<const Shape>>>, Cached> meshes_;
 };
 
 } // namespace crumple::render

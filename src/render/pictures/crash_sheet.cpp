@@ -22,6 +22,14 @@ float yaw_of(Vec3 direction) {
     return std::atan2(direction.x, direction.z);
 }
 
+Vec3 hit_on_car(const CrashSheet& sheet) {
+    return glm::conjugate(sheet.moments.front().frame.cars.front().pose.rotation) * sheet.hit_direction;
+}
+
+bool is_sideways(Vec3 hit) {
+    return std::abs(hit.x) > std::abs(hit.z);
+}
+
 // Leaves out the boxes that stand between the camera and the subject.
 Frame unobstructed(Frame frame, const Camera& camera) {
     const CarView& subject = frame.cars.front();
@@ -46,6 +54,10 @@ void draw_moments(Studio& studio, const CrashSheet& sheet) {
     const int total = static_cast<int>(sheet.moments.size());
     const int shown = std::min(total, most_moments);
     const float yaw_rad = yaw_of(sheet.hit_direction) - pi / 2;
+    // From a little behind, a wall's end hides nothing. A side hit would be hidden by the car itself, unless from
+    // higher up.
+    const Vec3 side_view =
+        is_sideways(hit_on_car(sheet)) ? looking_from(yaw_rad + 0.12F, 0.36F) : looking_from(yaw_rad - 0.3F, 0.16F);
     const Vec3 ahead = -looking_from(yaw_of(sheet.hit_direction), 0);
     const auto moment_at = [&](int column) -> const Moment& {
         return sheet.moments[shown == 1 ? 0 : column * (total - 1) / (shown - 1)];
@@ -62,9 +74,8 @@ void draw_moments(Studio& studio, const CrashSheet& sheet) {
     }
     for (int column = 0; column < shown; ++column) {
         const Moment& moment = moment_at(column);
-        // Seen from a little behind, the face of a wall shows and its end hides nothing.
-        for (const auto& [row, direction] : {std::pair(side_row, looking_from(yaw_rad - 0.3F, 0.16F)),
-                                             std::pair(top_row, looking_from(yaw_rad, pi / 2 - 0.01F))}) {
+        for (const auto& [row, direction] :
+             {std::pair(side_row, side_view), std::pair(top_row, looking_from(yaw_rad, pi / 2 - 0.01F))}) {
             const Rect box = row.cell(column, shown);
             Camera camera = camera_framing(reach_m, direction, box.aspect());
             camera.position_m += centre_m(moment.frame.cars.front());
@@ -75,61 +86,73 @@ void draw_moments(Studio& studio, const CrashSheet& sheet) {
     }
 }
 
-// The part of the outline that lies near the nodes that have moved most, or all of it where little has moved.
-std::vector<Vec3> damaged_region(const CarView& car, const std::vector<Vec3>& outline_m) {
+struct Damage {
+    Bounds region_m;  // in the world, around the nodes that have moved most; empty where little has moved
+    Vec3 centre_m{0}; // on the undamaged car
+};
+
+Damage find_damage(const CarView& car) {
     constexpr float least_dent_m = 0.02F;
     constexpr float share_of_deepest = 0.35F;
     const std::vector<LatticeNode>& built = car.model->lattice.nodes;
-    if (car.nodes_m.size() != built.size()) return outline_m;
+    if (car.nodes_m.size() != built.size()) return {};
     const auto moved_m = [&](std::size_t node) { return glm::distance(car.nodes_m[node], built[node].position_m); };
     float deepest_m = least_dent_m;
     for (std::size_t node = 0; node < built.size(); ++node) deepest_m = std::max(deepest_m, moved_m(node));
-    Bounds region_m;
+    Damage damage;
+    float total_m = 0;
     for (std::size_t node = 0; node < built.size(); ++node) {
-        if (moved_m(node) > share_of_deepest * deepest_m) region_m.add(car.pose.to_world(car.nodes_m[node]));
+        if (moved_m(node) < share_of_deepest * deepest_m) continue;
+        damage.region_m.add(car.pose.to_world(car.nodes_m[node]));
+        total_m += moved_m(node);
+        damage.centre_m = glm::mix(damage.centre_m, built[node].position_m, moved_m(node) / total_m);
     }
-    region_m = region_m.grown(0.15F * car.model->bounds_m.size().x);
-    std::vector<Vec3> near_m;
-    std::ranges::copy_if(outline_m, std::back_inserter(near_m),
-                         [&](Vec3 point_m) { return region_m.contains(point_m); });
-    return near_m.empty() ? outline_m : near_m;
+    damage.region_m = damage.region_m.grown(0.15F * car.model->bounds_m.size().x);
+    return damage;
 }
 
-// The wreck alone and on its wheels, turned so that its damage faces the cameras.
+// At the origin and facing +Z. A car that ended on its wheels keeps its lean; any other is set level.
+CarView stood_up(CarView car) {
+    constexpr float least_upright = 0.97F;
+    const Quat rotation = car.pose.rotation;
+    car.pose = {};
+    if ((rotation * Vec3(0, 1, 0)).y > least_upright)
+        car.pose.rotation = glm::angleAxis(-yaw_of(rotation * Vec3(0, 0, 1)), Vec3(0, 1, 0)) * rotation;
+    return car;
+}
+
+// The wreck alone, from the sides that show its damage.
 void draw_wreck(Studio& studio, const CrashSheet& sheet) {
-    CarView wreck = sheet.moments.back().frame.cars.front();
-    const bool upright = (wreck.pose.rotation * Vec3(0, 1, 0)).y > 0.97F;
-    const Vec3 forward = wreck.pose.rotation * Vec3(0, 0, 1);
-    wreck.pose = {Vec3(0),
-                  upright ? glm::angleAxis(-yaw_of(forward), Vec3(0, 1, 0)) * wreck.pose.rotation : Quat(1, 0, 0, 0)};
+    const CarView wreck = stood_up(sheet.moments.back().frame.cars.front());
     const std::vector<Vec3> outline_m = outline_of(wreck);
     const Frame frame = on_floor(wreck, outline_m);
-    const Vec3 hit = glm::conjugate(sheet.moments.front().frame.cars.front().pose.rotation) * sheet.hit_direction;
-    const float hit_yaw_rad = yaw_of(hit);
-    const auto shoot = [&](Rect box, std::span<const Vec3> subject_m, Vec3 direction, Shoulder sun,
+    const Damage damage = find_damage(wreck);
+    std::vector<Vec3> damaged_m;
+    std::ranges::copy_if(outline_m, std::back_inserter(damaged_m),
+                         [&](Vec3 at_m) { return damage.region_m.contains(at_m); });
+
+    constexpr float least_offset_m = 0.05F;
+    const Vec3 hit = hit_on_car(sheet);
+    const bool sideways = is_sideways(hit);
+    const float side =
+        (std::abs(damage.centre_m.x) > least_offset_m ? damage.centre_m.x : hit.x) > least_offset_m ? 1 : -1;
+    const float side_yaw_rad = side * pi / 2;
+    const float end_yaw_rad = sideways || hit.z > 0 ? 0 : side * pi;
+    const float corner_yaw_rad = glm::mix(end_yaw_rad, side_yaw_rad, sideways ? 0.62F : 0.54F);
+    const float struck_yaw_rad = sideways ? side_yaw_rad : end_yaw_rad;
+    const float close_yaw_rad = struck_yaw_rad + std::copysign(0.5F, struck_yaw_rad - corner_yaw_rad);
+
+    const auto shoot = [&](Rect box, std::span<const Vec3> subject_m, float yaw_rad, float pitch_rad,
                            const char* caption) {
-        studio.shoot(box, frame, camera_framing(subject_m, direction, box.aspect()), sun);
+        const Shoulder sun = yaw_rad > struck_yaw_rad ? Shoulder::left : Shoulder::right;
+        studio.shoot(box, frame, camera_framing(subject_m, looking_from(yaw_rad, pitch_rad), box.aspect()), sun);
         studio.canvas.caption(box, caption);
     };
-
-    // Damage that lies to one side, as after an offset hit, is seen from that side.
-    const std::vector<Vec3> damage_m = damaged_region(wreck, outline_m);
-    Vec3 middle_m(0);
-    for (const Vec3 point_m : damage_m) middle_m += point_m / static_cast<float>(damage_m.size());
-    constexpr float least_offset_m = 0.05F;
-    const bool anticlockwise = glm::cross(hit, middle_m).y > -least_offset_m;
-    const float turn = anticlockwise ? 1 : -1;
-    const Shoulder towards_damage = anticlockwise ? Shoulder::left : Shoulder::right;
-    const bool struck_left = hit.x + middle_m.x > least_offset_m;
-    const float side_yaw_rad = struck_left ? pi / 2 : -pi / 2;
-    shoot(large_row.cell(0, 2), outline_m, looking_from(hit_yaw_rad + 0.85F * turn, 0.25F), towards_damage,
-          "The wreck");
-    shoot(large_row.cell(1, 2), damage_m, looking_from(hit_yaw_rad - 0.5F * turn, 0.5F),
-          anticlockwise ? Shoulder::right : Shoulder::left, "Close up");
-    shoot(last_row.cell(0, 4, 0, 2), outline_m, looking_from(side_yaw_rad, 0.04F), Shoulder::right,
-          struck_left ? "Left" : "Right");
-    shoot(last_row.cell(0, 4, 1, 2), outline_m, looking_from(side_yaw_rad, pi / 2 - 0.01F), Shoulder::right, "Above");
-    shoot(last_row.cell(1, 4), outline_m, looking_from(hit_yaw_rad, 0.14F), Shoulder::right, "The struck side");
+    shoot(large_row.cell(0, 2), outline_m, corner_yaw_rad, 0.25F, "The wreck");
+    shoot(large_row.cell(1, 2), damaged_m.empty() ? outline_m : damaged_m, close_yaw_rad, 0.42F, "Close up");
+    shoot(last_row.cell(0, 4, 0, 2), outline_m, side_yaw_rad, 0.04F, side > 0 ? "Left" : "Right");
+    shoot(last_row.cell(0, 4, 1, 2), outline_m, side_yaw_rad, pi / 2 - 0.01F, "Above");
+    shoot(last_row.cell(1, 4), outline_m, end_yaw_rad, 0.14F, end_yaw_rad == 0 ? "Front" : "Rear");
 }
 
 void list_figures(Canvas& canvas, Rect box, const std::vector<std::string>& figures) {

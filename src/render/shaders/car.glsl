@@ -110,7 +110,7 @@ void main() {
     float metallic = finish.x;
     float roughness = finish.y;
     float coat = max(finish.z, paint_coat * painted);
-    float sky_share = openness * mix(0.5, 1.0, ramp(0.0, 0.6, dot(height_share, vec4(position_m, 1.0))));
+    float sky_share = openness * mix(0.6, 1.0, ramp(0.0, 0.55, dot(height_share, vec4(position_m, 1.0))));
     vec3 glow = emissive;
 
     vec3 to_eye = normalize(-position_m);
@@ -140,6 +140,8 @@ void main() {
 #ifdef MASKED
     if (colour.a < alpha_cutoff) discard;
 #endif
+    // Metallic paint is flakes in pigment. As bare metal, a door would only mirror the dark ground.
+    metallic = min(metallic, 1.0 - 0.8 * paint_coat * painted);
     roughness = max(roughness, blur);
     float coat_roughness = max(finish.w, blur);
 

@@ -1,4 +1,4 @@
-// The fine folds of crushed sheet metal: flat facets that meet in sharp lines.
+// The fine folds of crushed sheet metal: curved facets that meet in sharp lines.
 #include "noise.glsl"
 
 // Noise that is linear within each tetrahedron of a simplex grid: its gradient, then its value from -0.5 to 0.5.
@@ -29,24 +29,31 @@ struct Creases {
     float ridge;   // 1 along a sharp crest, where paint cracks
 };
 
+// The gradient of a smooth wave through space.
+vec3 swell(vec3 at) { return cos(at) * cos(at.yzx) - sin(at) * sin(at.zxy); }
+
 // Anchored to the undamaged body, so that folds stay put, and bunch up across the direction of crushing.
 Creases creases(vec3 rest_m, float crumpling) {
     const mat3 turn = mat3(0.8, 0.36, -0.48, -0.6, 0.48, -0.64, 0.0, 0.8, 0.6);
-    const float broad_m = 0.34;
-    const float fine_m = 0.13;
-    vec3 bowed_m = rest_m + 0.018 * sin(rest_m.yzx * 13.0 + rest_m.zxy * 7.0);
-    vec4 broad = faceted_noise(turn * bowed_m / broad_m);
-    vec4 fine = faceted_noise(bowed_m * turn / fine_m);
+    const float broad_m = 0.36;
+    const float fine_m = 0.15;
+    vec3 bow = swell(rest_m * turn * 15.0);
+    vec4 broad = faceted_noise(turn * (rest_m + 0.012 * bow) / broad_m);
+    vec4 fine = faceted_noise((rest_m + 0.008 * bow) * turn / fine_m);
     float pixel_m = length(fwidth(rest_m));
-    float broad_share = ramp(0.02, 0.4, crumpling);
-    float fine_share = ramp(0.2, 0.8, crumpling) * ramp(0.5 * fine_m, 0.1 * fine_m, pixel_m);
+    float broad_share = ramp(0.02, 0.5, crumpling);
+    float fine_share = ramp(0.25, 0.9, crumpling) * ramp(0.5 * fine_m, 0.1 * fine_m, pixel_m);
 
-    // Turning the noise over where it crosses zero draws long crests that wander from facet to facet.
-    Creases folds;
-    folds.gradient = -0.36 * broad_share * sign(broad.w) * (broad.xyz * turn) + 0.2 * fine_share * (turn * fine.xyz);
-    folds.valley = broad_share * ramp(0.12, 0.42, abs(broad.w)) * ramp(0.1, 0.7, crumpling);
+    // Turning the noise over where it crosses zero draws long crests that run straight and then kink. The sheet is
+    // steepest beside a crest, and curves away into a hollow.
     float crest_m = abs(broad.w) * broad_m / max(length(broad.xyz), 0.3);
-    folds.ridge = fine_share * ramp(0.0, 0.25, fine.w) * saturate(0.003 / pixel_m) *
-                  ramp(0.003 + pixel_m, 0.0, crest_m);
+    float side = sign(broad.w) * saturate(crest_m / (0.002 + pixel_m));
+    float steepness = 0.1 + 0.42 * ramp(0.26, 0.0, abs(broad.w));
+    float fine_steepness = 0.08 + 0.16 * ramp(0.2, 0.0, abs(fine.w));
+    Creases folds;
+    folds.gradient = broad_share * (0.09 * (turn * bow) - steepness * side * (broad.xyz * turn)) +
+                     fine_share * fine_steepness * sign(fine.w) * (turn * fine.xyz);
+    folds.valley = broad_share * ramp(0.08, 0.38, abs(broad.w)) * ramp(0.1, 0.7, crumpling);
+    folds.ridge = fine_share * ramp(-0.05, 0.2, fine.w) * saturate(0.005 / pixel_m) * ramp(0.004 + pixel_m, 0.0, crest_m);
     return folds;
 }

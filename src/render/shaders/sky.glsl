@@ -39,7 +39,7 @@ void main() {
     vec2 plan = 2.0 * ray.xy * sqrt(1.0 - radius2);
     vec3 direction = vec3(plan.x, 1.0 - 2.0 * radius2, plan.y);
     // A dark, sharp horizon is what shows the shape of a panel, and each dent in it.
-    vec3 land = mix(vec3(0.05, 0.06, 0.05), vec3(0.26, 0.25, 0.24), ramp(0.02, -0.25, direction.y));
+    vec3 land = mix(vec3(0.05, 0.06, 0.05), vec3(0.3, 0.29, 0.275), ramp(0.02, -0.25, direction.y));
     land *= 1.0 + 0.9 * value_noise(direction.xz * 7.0);
     float trees = 2.0 * skyline(direction) + 0.03 * value_noise(direction.xz * 22.0);
     vec3 light = mix(land, 1.25 * sky(direction), ramp(-0.006, 0.006, direction.y - trees));
