@@ -22,7 +22,7 @@ enum class DamageMode : std::uint8_t {
 };
 
 inline constexpr float least_toughness = 0.25F;
-inline constexpr float greatest_toughness = 20;
+inline constexpr float greatest_toughness = 10;
 
 // All of these can be changed in play.
 struct DamageSettings {

@@ -2,9 +2,12 @@
 
 #include "core/geometry.hpp"
 
+#include <algorithm>
+
 namespace crumple::lattice {
 namespace {
 
+constexpr float deepening_mps = 0.1F;
 constexpr float unyielding_strength = 200;
 // Of each node's velocity against the rigid motion, in one sub-step.
 constexpr float damped_share = 0.5F;
@@ -15,22 +18,31 @@ void CrushCap::resist() {
     const Structure& structure = *lattice_.structure;
     const Pose frame = lattice_.fit_frame();
     const Mat3 rotation = glm::mat3_cast(frame.rotation);
-    float farthest_squared = 0;
-    for (const int node : structure.surface_nodes) {
-        const Vec3 undamaged_m = frame.position_m + rotation * structure.model.nodes[node].position_m;
-        farthest_squared = std::max(farthest_squared, length_squared(lattice_.position_m[node] - undamaged_m));
-    }
-    if (farthest_squared < lattice_.crush_cap_m * lattice_.crush_cap_m) return;
+    const auto crush_m = [&](int node) {
+        return lattice_.position_m[node] - frame.position_m - rotation * structure.model.nodes[node].position_m;
+    };
+    const auto is_capped = [&](int node) {
+        return length_squared(crush_m(node)) >= lattice_.crush_cap_m * lattice_.crush_cap_m;
+    };
+    if (std::ranges::none_of(structure.surface_nodes, is_capped)) return;
 
-    lattice_.strength = unyielding_strength;
     thread_local std::vector<Vec3> shape_m;
     const RigidMotion motion = lattice_.measure(shape_m);
     const Vec3 centre_m = frame.to_world(motion.mass.centre_m);
-    for (int node = 0; node < structure.node_count; ++node) {
-        const Vec3 rigid_mps =
-            motion.state.velocity_mps + glm::cross(motion.state.spin_radps, lattice_.position_m[node] - centre_m);
-        lattice_.velocity_mps.set(node, glm::mix(lattice_.velocity_mps[node], rigid_mps, damped_share));
-    }
+    const auto against_body_mps = [&](int node) {
+        const Vec3 swing_mps = glm::cross(motion.state.spin_radps, lattice_.position_m[node] - centre_m);
+        return lattice_.velocity_mps[node] - motion.state.velocity_mps - swing_mps;
+    };
+    // An old dent at the cap must not protect the rest of the car.
+    const auto is_deepening = [&](int node) {
+        return is_capped(node) &&
+               glm::dot(against_body_mps(node), direction_or(crush_m(node), Vec3(0))) > deepening_mps;
+    };
+    if (std::ranges::none_of(structure.surface_nodes, is_deepening)) return;
+
+    lattice_.strength = unyielding_strength;
+    for (int node = 0; node < structure.node_count; ++node)
+        lattice_.velocity_mps.add(node, -damped_share * against_body_mps(node));
 }
 
 } // namespace crumple::lattice

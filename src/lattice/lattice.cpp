@@ -84,6 +84,23 @@ void Lattice::add_load(Vec3 coordinates, Vec3 force_n, Vec3 point_m) {
     for (const int node : nodes) load_n.add(node, force_n / 8.0F + glm::cross(twist, position_m[node] - centre_m));
 }
 
+void Lattice::relax_jammed_cells() {
+    constexpr float relaxed_share = 0.5F;
+    for (const int cell : jammed_cells) {
+        for (int corner = 0; corner < 8; ++corner) {
+            const int node = cell + structure->corner_offsets[corner];
+            for (int direction = 0; direction < link_directions; ++direction) {
+                const GridIndex far_corner = corner_step(corner) + link_step(direction);
+                if (glm::clamp(far_corner, 0, 1) != far_corner) continue;
+                float& rest_m = rest_length_m[Structure::link_slot(node, direction)];
+                const float length_m =
+                    glm::distance(position_m[node], position_m[node + structure->link_offsets[direction]]);
+                rest_m += relaxed_share * (length_m - rest_m);
+            }
+        }
+    }
+}
+
 Pose Lattice::fit_frame() const {
     Vec3 sum_m(0);
     Mat3 correlation(0);

@@ -33,6 +33,10 @@ struct Lattice {
     // Spreads a force at a point over the cell at `coordinates`, keeping its moment.
     void add_load(Vec3 coordinates, Vec3 force_n, Vec3 point_m);
 
+    // Lets the links of jammed cells give up part of their stress. Otherwise they push against the volume guard for
+    // ever, and the wreck never stops trembling.
+    void relax_jammed_cells();
+
     // The frame that fits the cabin best, relative to the origin.
     Pose fit_frame() const;
     // Also writes the nodes in the car's frame into `shape_m`.
@@ -50,6 +54,7 @@ struct Lattice {
     NodeField load_n;
     Aligned<float> rest_length_m;   // by link slot; it is what remembers the dents
     std::vector<bool> was_inverted; // by a cell's first node
+    std::vector<int> jammed_cells;  // those that the volume guard held at the end of the last tick
     float strength = 1;             // multiplies every yield force
     float crush_cap_m = infinity;
 };

@@ -7,6 +7,7 @@ namespace crumple::lattice {
 namespace {
 
 constexpr float shortlist_ratio = 0.5F;
+constexpr float jammed_ratio = resisting_ratio + 0.005F;
 // Less than it takes the thinnest cell to fall from the shortlist's ratio to the restoring one.
 constexpr float travel_between_shortlists_m = 0.04F;
 
@@ -93,7 +94,9 @@ void VolumeGuard::mend_batch(std::span<const int> cells, float dt_s) {
 
 void VolumeGuard::finish_tick() {
     kernels_->measure_corners(*lattice_, all_blocks_, least_ratios_.data());
+    lattice_->jammed_cells.clear();
     for (int node = 0; node < lattice_->structure->node_count; ++node) {
+        if (least_ratios_[node] < jammed_ratio) lattice_->jammed_cells.push_back(node);
         if (!(least_ratios_[node] > 0)) lattice_->was_inverted[node] = true;
     }
 }

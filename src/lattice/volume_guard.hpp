@@ -15,7 +15,7 @@ public:
     // One pass over the squashed cells. Returns the least volume ratio that it met, before mending.
     float mend(float dt_s);
 
-    // Records cells that are inverted now.
+    // Records cells that are jammed or inverted now.
     void finish_tick();
 
     // A pass that met nothing below this ratio need not be repeated.

@@ -10,6 +10,10 @@ inline GridIndex corner_step(int corner) {
     return {corner & 1, corner >> 1 & 1, corner >> 2};
 }
 
+inline GridIndex link_step(int direction) {
+    return {link_steps[direction][0], link_steps[direction][1], link_steps[direction][2]};
+}
+
 // A place in a cell. Just outside the block, `within` runs past 0 or 1.
 struct CellPoint {
     std::array<int, 8> nodes{};

@@ -44,6 +44,8 @@ void Car::sleep(Host& host) {
 void Car::follow_lattice() {
     // Below this the body only hums, and nothing more will yield.
     constexpr float quiet_vibration_mps = 0.04F;
+    // Below this the blow is over, and whatever could spring back has done so.
+    constexpr float calm_vibration_mps = 0.35F;
     const lattice::RigidMotion motion = lattice->measure(shape_m);
     state = motion.state;
     mass = motion.mass;
@@ -52,6 +54,7 @@ void Car::follow_lattice() {
     for (const int node : kind->structure.surface_nodes) now_m.add(shape_m[node]);
     bounds_m = now_m;
     if (motion.vibration_mps > quiet_vibration_mps) quiet_s = 0;
+    if (motion.vibration_mps < calm_vibration_mps) lattice->relax_jammed_cells();
 }
 
 } // namespace crumple

@@ -27,7 +27,7 @@ Result<BodyState> checked(BodyState state) {
 
 Status check(const DamageSettings& damage) {
     if (!(damage.toughness >= least_toughness && damage.toughness <= greatest_toughness)) {
-        return Error{"toughness must be from 0.25 to 20"};
+        return Error{"toughness must be from 0.25 to 10"};
     }
     if (!(damage.crush_cap_m >= 0)) return Error{"the cap on crush must not be negative"};
     return {};

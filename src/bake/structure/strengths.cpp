@@ -1,6 +1,6 @@
 #include "bake/structure/strengths.hpp"
 
-#include "core/geometry.hpp"
+#include "model/embedding.hpp"
 
 #include <algorithm>
 
@@ -17,10 +17,6 @@ constexpr std::array<float, link_directions> damping_shares = {0.05F, 0.05F, 0.0
 // The floor row against the roof row, which puts the centre of mass at about two fifths of the height.
 constexpr float floor_mass_share = 1.7F;
 constexpr float roof_mass_share = 0.5F;
-
-GridIndex step_of(int direction) {
-    return {link_steps[direction][0], link_steps[direction][1], link_steps[direction][2]};
-}
 
 bool in_block(const LatticeModel& lattice, GridIndex at) {
     return glm::clamp(at, GridIndex(0), lattice.size - 1) == at;
@@ -44,7 +40,7 @@ public:
         lattice_.links.assign(static_cast<std::size_t>(link_directions) * count_, {});
         for (int direction = 0; direction < link_directions; ++direction) {
             for (int node = 0; node < count_; ++node) {
-                if (in_block(lattice_, lattice_.at(node) + step_of(direction))) make_link(node, direction);
+                if (in_block(lattice_, lattice_.at(node) + link_step(direction))) make_link(node, direction);
             }
         }
         for (int z = 0; z + 1 < size_.z; ++z) calibrate_section(z);
@@ -160,7 +156,7 @@ private:
 
     void make_link(int node, int direction) {
         const GridIndex from = lattice_.at(node);
-        const GridIndex to = from + step_of(direction);
+        const GridIndex to = from + link_step(direction);
         const float mass_kg = std::min(node_at(from).mass_kg, node_at(to).mass_kg);
         const bool in_engine = node_at(from).region == Region::engine && node_at(to).region == Region::engine;
         link(node, direction) = {stiffness_shares[direction] * mass_kg / (lattice_step_s * lattice_step_s),
@@ -173,7 +169,7 @@ private:
     void for_each_crossing(int z, const Visit& visit) {
         const int layer = size_.x * size_.y;
         for (int direction = 0; direction < link_directions; ++direction) {
-            if (step_of(direction).z == 0) continue;
+            if (link_step(direction).z == 0) continue;
             for (int node = z * layer; node < (z + 1) * layer; ++node) {
                 if (link(node, direction).stiffness_n_per_m <= 0) continue;
                 const Vec3 from_m = lattice_.nodes[node].position_m;

@@ -26,7 +26,7 @@ struct Strengths {
     float cabin_g = 60;
     float flank_g_per_m = 2.8F; // sideways, for each metre of the car's length
     float core_factor = 2.0F;   // the floor tunnel and cross-members, against the flanks
-    float upright_g_per_m = 7;
+    float upright_g_per_m = 11;
     float roof_g_per_m = 3;
     float cabin_diagonal_share = 0.6F; // of the weaker of the two axial links beside it
 };
