@@ -19,7 +19,7 @@ constexpr std::chrono::seconds quiet_time{1}; // a bake that ends sooner shows n
 constexpr int most_jobs = 256;
 
 fs::path car_path(const BakeOptions& options) {
-    const fs::path output(options.output);
+    fs::path output(options.output);
     std::error_code ignored;
     if (output.has_filename() && !fs::is_directory(output, ignored)) return output;
     return output / fs::path(options.input).filename().replace_extension(".crumple");

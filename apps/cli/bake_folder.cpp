@@ -87,6 +87,7 @@ public:
 
     Status save(const BakeReport& report) const {
         std::vector<std::string> files;
+        files.reserve(report.files_read.size());
         std::error_code ignored;
         for (const fs::path& file : report.files_read)
             files.push_back(fs::proximate(file, job_.model.parent_path(), ignored).string());

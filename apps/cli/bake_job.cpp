@@ -74,7 +74,7 @@ bool same_file(const fs::path& first, const fs::path& second) {
 
 std::optional<fs::path> settings_file_for(const fs::path& model, const BakeOptions& options) {
     const bool config_is_for_it = !options.config.empty() && model == options.input;
-    const fs::path beside = fs::path(model).replace_extension(".bake.toml");
+    fs::path beside = fs::path(model).replace_extension(".bake.toml");
     std::error_code ignored;
     if (!config_is_for_it && fs::exists(beside, ignored)) return beside;
     if (options.config.empty()) return std::nullopt;

@@ -61,6 +61,24 @@ TEST_P(Disguise, TheCarIsUnderstoodAlike) {
     }
 }
 
+TEST(Disguised, TheSedanBakesToTheSamePartsAndLattice) {
+    const Model model = stock_model("sedan");
+    const CarModel original = or_fail(bake_car(model)).car;
+    Random random(1);
+    const Mat4 change(glm::mat3_cast(any_rotation(random)) * 100.0F);
+    const CarModel car = or_fail(bake_car(transformed(renamed(merged(model), random), change))).car;
+    expect_same_shape(car, original);
+    for (const PartKind kind : {PartKind::door, PartKind::bonnet, PartKind::boot, PartKind::bumper, PartKind::fender}) {
+        EXPECT_EQ(std::ranges::count(car.parts, kind, &Part::kind),
+                  std::ranges::count(original.parts, kind, &Part::kind))
+            << name_of(kind);
+    }
+    ASSERT_EQ(car.lattice.size, original.lattice.size);
+    for (std::size_t node = 0; node < car.lattice.nodes.size(); ++node) {
+        EXPECT_LT(glm::distance(car.lattice.nodes[node].position_m, original.lattice.nodes[node].position_m), 0.05F);
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Stock, Disguise, testing::Values("sedan", "hatchback", "pickup", "van"));
 
 } // namespace

@@ -194,6 +194,9 @@ TEST(Understand, UnitsAreRecognisedAndOddSizesMadePlausible) {
         EXPECT_EQ(found.report.scale, unit_m);
         EXPECT_TRUE(any_contains(found.report.warnings, "units were taken for"));
     }
+    const Understood small = understand(transformed(saloon(), Mat4(Mat3(0.76F))));
+    EXPECT_EQ(small.report.scale, 1);
+    EXPECT_TRUE(any_contains(small.report.warnings, "unusual size"));
     for (const float scale : {1e-4F, 0.3F, 2.0F, 17.0F, 1e5F}) {
         const Understood found = understand(transformed(saloon(), Mat4(Mat3(scale))));
         EXPECT_NEAR(found.car.bounds_m.size().z, 4.45F, 0.15F) << scale;
@@ -205,6 +208,15 @@ TEST(Understand, MisleadingNamesLoseToGeometry) {
     Model model = saloon();
     for (ModelNode& node : model.nodes) node.name = node.to_world[3].z > 0 ? "wheel_rear" : "wheel_front";
     expect_the_saloon(understand(model));
+}
+
+TEST(Understand, AFlatBedIsNotTakenForABonnet) {
+    Model model = blank_model();
+    add(model, box({-1, 0.5F, -1}, {1, 0.95F, 2.8F}, black));
+    add(model, box({-1, 0.5F, -2.8F}, {1, 2.3F, -1}, blue));
+    add_axle(model, -1.9F, 0.9F, 0.4F);
+    add_axle(model, 1.7F, 0.9F, 0.4F);
+    EXPECT_EQ(understand(model).report.source_forward, Vec3(0, 0, -1));
 }
 
 TEST(Understand, AnEvenBoxGetsAWarningAboutItsFront) {

@@ -27,6 +27,7 @@ std::string rounded(Vec3 value) {
 template <class Names>
 std::string list(const Names& names) {
     std::vector<std::string> quoted;
+    quoted.reserve(names.size());
     for (const std::string& name : names) quoted.push_back(toml_quote(name));
     return fmt::format("[{}]", fmt::join(quoted, ", "));
 }

@@ -69,11 +69,17 @@ float overhang_clue(const Silhouette& shape, const std::vector<Disc>& wheels) {
     return clue((shape.share_at(hubs.centre().z) - 0.5F) / 0.04F);
 }
 
+// A bed is hollow, or long and much lower than any bonnet. A racing car's nose may be either, but the car is low.
 float load_bed_clue(const Silhouette& shape) {
-    const auto hollow = [&](float from, float to) {
-        return std::clamp((shape.mean_hollow(from, to) - 0.06F) / 0.08F, 0.0F, 1.0F);
+    if (shape.size().y < 0.75F * shape.size().x) return 0;
+    const auto bed = [&](float end, float inward) {
+        const auto at = [&](float share) { return end + inward * share; };
+        const float hollow = (shape.mean_hollow(at(0.07F), at(0.23F)) - 0.06F) / 0.08F;
+        const float flat =
+            (0.52F - std::max(shape.mean_height(at(0.05F), at(0.3F)), shape.mean_height(at(0.3F), at(0.4F)))) / 0.08F;
+        return std::clamp(std::max(hollow, flat), 0.0F, 1.0F);
     };
-    return hollow(0.07F, 0.23F) - hollow(0.77F, 0.93F);
+    return bed(0, 1) - bed(1, -1);
 }
 
 // The driver must see over the bonnet, so it is lower than the tail, and the roof sits well back.

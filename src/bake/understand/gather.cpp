@@ -73,6 +73,7 @@ void warn_of_unknown_names(const Model& model, const BakeSettings& settings, std
     wanted.insert(wanted.end(), settings.keep.begin(), settings.keep.end());
     for (const auto& [name, role] : settings.roles) wanted.push_back(name);
     std::vector<std::string> known;
+    known.reserve(model.nodes.size() + model.materials.size());
     for (const ModelNode& node : model.nodes) known.push_back(node.name);
     for (const Material& material : model.materials) known.push_back(material.name);
     for (const std::string& name : wanted) {
@@ -202,6 +203,7 @@ Scene gather_scene(const Model& model, const BakeSettings& settings, std::vector
     const std::vector<Lineage> lineages = trace_lineages(model, settings);
     const int finest = finest_detail_level(model, lineages);
     std::vector<Hints> material_hints;
+    material_hints.reserve(model.materials.size());
     for (const Material& material : model.materials) material_hints.emplace_back(material.name);
 
     for (int node = 0; node < std::ssize(model.nodes); ++node) {

@@ -6,6 +6,7 @@ namespace {
 
 constexpr float largest_lens_m2 = 0.9F;
 constexpr float smallest_lamp_m2 = 0.002F;
+constexpr float highest_lamp_m = 1.3F; // of those that are known only by their looks
 constexpr float housing_gap_m = 0.04F;
 
 float from_end_share(const CarModel& car, Vec3 point) {
@@ -17,9 +18,10 @@ bool is_declared_lamp(const Scene& scene, const Survey& survey, std::uint32_t fa
     if (mesh.role) return true;
     const Vec3 centre = scene.centre(face);
     if (from_end_share(*survey.car, centre) > 0.22F || mesh.hinted(Hint::interior)) return false;
-    if (mesh.material_hints.has(Hint::lamp) || mesh.material_hints.has(Hint::glass) ||
-        survey.palette->see_through(face))
-        return true;
+    if (mesh.material_hints.has(Hint::lamp)) return true;
+    // Glass that is not a pane is a lens, unless it is up among the windows and mirrors.
+    const bool glass = mesh.material_hints.has(Hint::glass) || survey.palette->see_through(face);
+    if (glass && !mesh.material_hints.has(Hint::trim) && centre.y < highest_lamp_m) return true;
     if (mesh.mesh->material == survey.paint.material && survey.is_paint_coloured(scene, face)) return false;
     const Vec3 glow = survey.palette->glow(face, centre);
     return mesh.node_hints.has(Hint::lamp) || std::max({glow.r, glow.g, glow.b}) > 0.25F;
@@ -37,7 +39,7 @@ bool has_lamp_looks(const Scene& scene, const Survey& survey, const Patch& patch
     const bool coloured = patch.centroid.z > 0 ? pale_or_amber : is_red(tone);
     const bool bar = patch.centroid.z < 0 && patch.bounds.size().x > 0.5F * car_size.x;
     const bool outboard = std::abs(patch.centroid.x) > 0.2F * car_size.x && patch.bounds.size().x < 0.4F * car_size.x;
-    const float highest_m = patch.centroid.z > 0 ? std::min(0.7F * car_size.y, 1.4F) : car_size.y;
+    const float highest_m = patch.centroid.z > 0 ? std::min(0.7F * car_size.y, highest_lamp_m) : car_size.y;
     return coloured && (outboard || bar) && patch.centroid.y > survey.car->wheels[0].radius_m &&
            patch.centroid.y < highest_m && survey.exposed_share(scene, patch) > 0.25F;
 }
@@ -74,7 +76,7 @@ std::vector<Patch> find_lamps(const Scene& scene, const Survey& survey) {
 
 std::string name_for(Vec3 centre_m) {
     constexpr float central_m = 0.15F;
-    const std::string end = centre_m.z > 0 ? "lamp_front" : "lamp_rear";
+    std::string end = centre_m.z > 0 ? "lamp_front" : "lamp_rear";
     if (std::abs(centre_m.x) < central_m) return end;
     return end + (centre_m.x > 0 ? "_left" : "_right");
 }

@@ -68,7 +68,7 @@ ScaleGuess guess_scale(Vec3 size, VehicleClass vehicle_class) {
     const auto within = [&](float scale, float factor) {
         return fits_on_a_road(size * scale) && estimate < scale * factor && scale < estimate * factor;
     };
-    if (within(1, 1.42F)) return {1, "metres"};
+    if (within(1, 1.42F)) return {1, "metres", !within(1, 1.25F)};
     constexpr std::array<ScaleGuess, 5> units{{{0.01F, "centimetres"},
                                                {0.001F, "millimetres"},
                                                {0.0254F, "inches"},
@@ -119,7 +119,7 @@ CabinExtent guess_cabin(const Silhouette& shape, VehicleClass vehicle_class, con
             cabin.rear_m = std::max(rear_axle_m, roof_rear_m);
             break;
         case VehicleClass::truck:
-            cabin.rear_m = roof_front_m < cabin.front_m - shortest_m
+            cabin.rear_m = roof_front_m < cabin.front_m - 0.5F * shortest_m
                                ? roof_front_m
                                : std::max(roof_rear_m, cabin.front_m - 0.25F * length_m);
             break;

@@ -40,6 +40,7 @@ VehicleClass guess_class(const Silhouette& shape, const std::vector<Disc>& wheel
 struct ScaleGuess {
     float scale = 1;
     std::string_view unit; // if the scale is that of a common unit
+    bool unusual = false;  // whether the size that it gives is far from typical
 };
 ScaleGuess guess_scale(Vec3 size, VehicleClass vehicle_class);
 

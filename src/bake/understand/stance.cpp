@@ -98,6 +98,12 @@ Spread spread_of_points(const std::vector<Vec3>& points) {
     return spread_of(covariance);
 }
 
+Spread spread_of_hubs(const std::vector<Disc>& wheels) {
+    std::vector<Vec3> hubs(wheels.size());
+    std::ranges::transform(wheels, hubs.begin(), &Disc::centre);
+    return spread_of_points(hubs);
+}
+
 // The line through the two wheels whose axes lie most nearly along it.
 std::optional<Vec3> axle_direction(const std::vector<Disc>& wheels) {
     std::optional<Vec3> best;
@@ -196,9 +202,7 @@ Stance settle(const std::vector<Disc>& wheels, Vec3 across, Vec3 rough_up) {
 }
 
 std::pair<Stance, Load> stand(const std::vector<Sample>& samples, const std::vector<Disc>& wheels, Vec3 across) {
-    std::vector<Vec3> hubs;
-    for (const Disc& wheel : wheels) hubs.push_back(wheel.centre);
-    const Vec3 normal = spread_of_points(hubs).axes[2];
+    const Vec3 normal = spread_of_hubs(wheels).axes[2];
     const Stance upright = settle(wheels, across, normal);
     const Stance inverted = settle(wheels, across, -normal);
     const Load on_upright = weigh(samples, wheels, upright);
@@ -283,9 +287,7 @@ std::vector<Disc> choose_road_wheels(const Scene& scene, const std::vector<Disc>
 }
 
 Stance stance_on(const Scene& scene, const std::vector<Disc>& wheels) {
-    std::vector<Vec3> hubs;
-    for (const Disc& wheel : wheels) hubs.push_back(wheel.centre);
-    const Spread spread = spread_of_points(hubs);
+    const Spread spread = spread_of_hubs(wheels);
     if (!(spread.variances[1] > 1e-3F * spread.variances[0])) {
         throw Failure("the wheels in the settings lie along one line; give two for each axle, one on either side");
     }

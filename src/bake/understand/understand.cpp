@@ -59,6 +59,7 @@ std::vector<WheelSetting> guess_wheels(Scene& scene, const std::vector<Disc>& di
             "the wheels are joined to the body, so they were cut out of it; check them in the preview");
     }
     std::vector<WheelSetting> guesses;
+    guesses.reserve(wheels.size());
     for (const Disc& wheel : wheels)
         guesses.push_back({wheel.centre, wheel.radius, wheel.width, wheel.axis, wheel.dual});
     return guesses;
@@ -66,6 +67,7 @@ std::vector<WheelSetting> guess_wheels(Scene& scene, const std::vector<Disc>& di
 
 std::vector<Disc> as_discs(const std::vector<WheelSetting>& wheels) {
     std::vector<Disc> discs;
+    discs.reserve(wheels.size());
     for (const WheelSetting& wheel : wheels) {
         discs.push_back(
             {wheel.centre, wheel.axis ? glm::normalize(*wheel.axis) : Vec3(0), wheel.radius, wheel.width, wheel.dual});
@@ -191,6 +193,9 @@ void size_and_centre(StandingCar& standing, BakeSettings& settings, Warnings& wa
                 fmt::format("the model is {:.4g} units long, which no common unit makes a real size, so it was "
                             "scaled to {:.2f} m; set `length_m` to choose",
                             length, length * guess.scale));
+        } else if (guess.unusual) {
+            warnings.push_back(fmt::format(
+                "at {:.2f} m long, it is an unusual size for its shape; set `length_m` if it is not to scale", length));
         } else if (guess.scale != 1) {
             warnings.push_back(
                 fmt::format("the model's units were taken for {}, which makes it {:.2f} m long; set `length_m` "
