@@ -53,7 +53,11 @@ std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) 
     set_controls(world(), player(), controls);
     std::vector<Event> events;
     const double tick_s = world().tick_s();
-    for (unspent_s_ += elapsed_s; unspent_s_ >= whole_tick * tick_s; unspent_s_ -= tick_s) tick(events);
+    unspent_s_ += elapsed_s;
+    while (unspent_s_ >= whole_tick * tick_s) {
+        unspent_s_ -= tick_s;
+        tick(events);
+    }
     return events;
 }
 

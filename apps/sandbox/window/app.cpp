@@ -57,23 +57,24 @@ void App::update(double elapsed_s) {
     game_.update(devices_.read(), elapsed_s);
 }
 
-Status App::draw(float elapsed_s) {
-    const glm::ivec2 size_px = window_->size_px();
+Status App::draw_scene(int width_px) {
     RenderOptions options{.quality = quality_.current().quality,
                           .resolution_scale = quality_.current().resolution_scale,
                           .sun_direction = sun_direction,
                           .lines = game_.lattice()};
     const float line_scale = std::max(SDL_GetWindowDisplayScale(window_->handle()), 1.0F);
     for (DebugLine& line : options.lines) line.width_px *= line_scale;
-    if (Status drawn = renderer_.draw(game_.frame(), game_.cameras.camera(), size_px.x, size_px.y, options); !drawn)
-        return drawn;
+    return renderer_.draw(game_.frame(), game_.cameras.camera(), width_px, window_->size_px().y, options);
+}
 
+Status App::draw(float elapsed_s) {
     imgui_->begin_frame(elapsed_s);
     const float right_px = draw_settings(game_, quality_);
     draw_instruments(game_, right_px);
     draw_notices(game_, devices_, right_px);
+    Status drawn = draw_scene(std::max(static_cast<int>(right_px), 1));
     imgui_->end_frame();
-    return {};
+    return drawn;
 }
 
 void App::present() {

@@ -26,6 +26,7 @@ public:
 private:
     App(std::unique_ptr<Window> window, std::unique_ptr<ImguiPlatform> imgui, Renderer renderer, Game game,
         const PlayOptions& options);
+    Status draw_scene(int width_px);
 
     Game game_; // first, so that the window is gone before a bake is waited for
     std::unique_ptr<Window> window_;

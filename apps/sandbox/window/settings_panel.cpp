@@ -131,7 +131,7 @@ float draw_settings(Game& game, QualityControl& quality) {
     const float width_px = std::min(width_em * ImGui::GetFontSize(), window_px.x);
     ImGui::SetNextWindowPos({window_px.x - width_px, 0});
     ImGui::SetNextWindowSize({width_px, window_px.y});
-    ImGui::SetNextWindowBgAlpha(0.92F);
+    ImGui::SetNextWindowBgAlpha(1); // the scene is not drawn behind it
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::Begin("Settings", nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
