@@ -17,6 +17,9 @@ constexpr float tear_off_strike_mps = 13;
 
 // A track rod keeps its length, so a wheel that is pushed back turns outward, and the car pulls to that side.
 constexpr float toe_out_rad_per_m = 0.6F;
+// The suspension arm is also bolted to the rail ahead of the wheel, and follows a share of its crush.
+constexpr float rail_ahead_radii = 1.6F;
+constexpr float rail_share = 0.35F;
 constexpr float toe_per_body_twist = 0.15F;
 constexpr float most_toe_rad = 6 * rad_per_deg;
 constexpr float most_camber_rad = 14 * rad_per_deg;
@@ -72,7 +75,8 @@ void Mechanics::inspect_corner(const BodyShape& shape, std::span<Corner> corners
     CornerCondition& condition = corners[wheel].condition;
     if (allowed.bent_steering) {
         const Vec3 axle = shape({built.centre_m}).rotation * Vec3(1, 0, 0);
-        const float setback_m = std::max(0.0F, -condition.shift_m.z);
+        const Vec3 rail_m = built.centre_m + Vec3(0, 0, rail_ahead_radii * built.radius_m);
+        const float setback_m = std::max(0.0F, rail_share * (rail_m.z - moved(shape, rail_m).z) - condition.shift_m.z);
         const float rod_rad =
             corners[wheel].setup.front ? std::copysign(toe_out_rad_per_m * setback_m, built.centre_m.x) : 0;
         condition.toe_rad = within(rod_rad - toe_per_body_twist * axle.z, most_toe_rad);

@@ -8,6 +8,8 @@ namespace {
 constexpr float carcass_damping_s = 0.012F;
 constexpr float least_speed_mps = 1e-4F;
 constexpr float sticks_below_mps = 0.3F;
+// Rubber that barely slides has its full grip, which a car needs to pull away up a steep hill.
+constexpr float slowest_reference_mps = 2.5F;
 constexpr float least_secant_n = 1e-3F;
 constexpr float bearing_drag_mps2 = 0.6F; // at the tread of a wheel in the air
 constexpr float jam_loads = 4;
@@ -72,7 +74,8 @@ void Tread::prepare(Corner& corner, const Tyre& tyre, const Motion& start, Vec3 
     // Dividing by the largest speed keeps slip finite when spinning from rest or sliding sideways.
     const float pace_mps =
         std::max({std::abs(speed_mps.x), std::abs(speed_mps.y), std::abs(tread_mps), least_speed_mps});
-    const Vec2 slip = slip_mps / pace_mps;
+    const Vec2 reference_mps{std::max(pace_mps, slowest_reference_mps), pace_mps};
+    const Vec2 slip = slip_mps / reference_mps;
     const TyreResponse response = curves.respond(slip);
     // The solve sees the velocity at the end of the tick, by when the wheel has turned with the car.
     road_speed_mps_.y += camber_mps + glm::dot(start.spin_radps(), normal) * dt_s * speed_mps.x;
@@ -81,7 +84,7 @@ void Tread::prepare(Corner& corner, const Tyre& tyre, const Motion& start, Vec3 
                  Vec2(glm::dot(corner.deflection_m, forward), glm::dot(corner.deflection_m, across_.direction));
     carcass_ns_per_m_ = setup.carcass_n_per_m * (dt_s + carcass_damping_s);
     const Vec2 patch_give =
-        ramp(0, sticks_below_mps, pace_mps) * pace_mps / glm::max(response.secant_n, least_secant_n);
+        ramp(0, sticks_below_mps, pace_mps) * reference_mps / glm::max(response.secant_n, least_secant_n);
     const Vec2 body_give = dt_s * Vec2(along_.inverse_mass, across_.inverse_mass);
     const Vec2 scale_s = dt_s / (1.0F + carcass_ns_per_m_ * (patch_give + body_give));
     held_ns_ = carcass_n_ * scale_s;

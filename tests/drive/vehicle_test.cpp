@@ -67,6 +67,17 @@ TEST(Standing, TheHandbrakeHoldsAndWithoutItTheCarRollsAway) {
     EXPECT_GT(road.position_m().z, 4);
 }
 
+TEST(Standing, EveryCarButTheBusPullsAwayUpTwentyDegrees) {
+    for (const CarPlan& plan : every_plan()) {
+        if (plan.vehicle_class == VehicleClass::bus) continue;
+        FlatRoad road(plan);
+        road.gravity_mps2 = {0, -9.218F, -3.355F};
+        road.drive({.brake = 1}, 1);
+        road.drive({.throttle = 1}, 5);
+        EXPECT_GT(road.vehicle.dashboard().speed_mps, 3);
+    }
+}
+
 TEST(InTheAir, AWheelObeysTheThrottle) {
     FlatRoad road;
     lift_off_the_road(road);
