@@ -28,7 +28,7 @@ struct Response {
 constexpr std::array<Response, surface_class_count> responses = {{{0, 0.62F, 0, 0.75F, 2.2F, 0},
                                                                   {0.04F, 0.16F, 0.5F, 0.8F, 0.7F, 0.5F},
                                                                   {0.12F, 0.36F, 0.4F, 1, 2.4F, 0.4F},
-                                                                  {0.22F, 0.48F, 0.15F, 0.8F, 1.2F, 0.65F},
+                                                                  {0.16F, 0.36F, 0.15F, 0.8F, 1.2F, 0.65F},
                                                                   {0.13F, 0.22F, 0.3F, 1, 1.1F, 0.45F},
                                                                   {0, 0.08F, 0, 0.1F, 0.6F, 0.5F}}};
 

@@ -127,6 +127,23 @@ TEST_F(CarDrawing, EachCarKeepsItsOwnBentShape) {
     }
 }
 
+TEST_F(CarDrawing, CrushedSheetShowsCreasesBetweenItsVertices) {
+    const auto sharp_steps = [&](float kept) {
+        CarView car = view_of(sheet_car(red));
+        for (const LatticeNode& node : car.model->lattice.nodes)
+            car.nodes_m.push_back(node.position_m * Vec3(1, 1, kept));
+        const Image image = shoot({.cars = {car}}, overhead(1, {0, 1, 0}));
+        int steps = 0;
+        for (int y = 1; y < side_px; ++y) {
+            for (int x = 0; x < side_px; ++x)
+                steps += glm::distance(pixel(image, x, y), pixel(image, x, y - 1)) > 0.08F ? 1 : 0;
+        }
+        return steps;
+    };
+    EXPECT_EQ(sharp_steps(1), 0);
+    EXPECT_GT(sharp_steps(0.65F), 200);
+}
+
 TEST_F(CarDrawing, FarCarsUseTheirCoarserTriangles) {
     CarModel model = sheet_car(red);
     std::vector<std::uint32_t>& indices = model.meshes[0].surface.indices;

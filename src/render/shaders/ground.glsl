@@ -88,11 +88,12 @@ void main() {
     // Bumps shade each other, which brings them out under a high sun.
     sun *= clamp(1.0 + 0.9 * dot(normal - level, sun_direction), 0.0, 1.3);
     float facing = saturate(dot(normal, to_eye));
-    vec3 mirrored = fresnel(ground.sheen, facing, ground.roughness);
+    vec3 mirrored = min(fresnel(ground.sheen, facing, ground.roughness), ground.most_mirrored);
     mirrored *= ground.sheen / brightest(ground.sheen); // a coloured film stays coloured when seen at a slant
     vec3 bounced = reflect(-to_eye, normal);
 #ifdef GLOSSY
     vec3 sky = reflection(vec3(bounced.x, abs(bounced.y), bounced.z), ground.roughness);
+    sky = mix(0.6 * haze_colour, sky, ramp(0.08, 0.2, abs(bounced.y))); // the pale hills that are really in view
 #else
     vec3 sky = haze_colour;
 #endif

@@ -27,7 +27,7 @@ Look look(Spot spot) {
     Look ground = dry(green * shade, 0.1 * clumps.yz + 0.2 * tufts.yz, 0.9);
     ground.sheen = vec3(0.008);
     // Swirling the grids keeps the blades from lining up like cloth.
-    spot.at_m += 0.022 * tufts.yz + 0.06 * clumps.zy;
+    spot.at_m += 0.01 * tufts.yz + 0.04 * clumps.zy;
     grow(ground, spot, green, vec2(0.013, 0.06), 0.5);
     grow(ground, spot, green, vec2(0.017, 0.08), 2.5);
 #ifndef COARSE

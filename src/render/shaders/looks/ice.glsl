@@ -25,5 +25,5 @@ Look look(Spot spot) {
     float frost = ramp(0.05, 0.55, 0.7 * depth.x + 0.45 * cloud.x + 0.22 * feathers.x + 0.2 * rime.x);
     vec3 colour = mix(vec3(0.07, 0.15, 0.22), vec3(0.22, 0.34, 0.43), saturate(0.5 + depth.x + 0.4 * cloud.x));
     colour = mix(colour, vec3(0.72, 0.8, 0.87), saturate(0.8 * frost + 0.8 * fractures));
-    return Look(colour, 0.012 * cloud.yz + 0.006 * feathers.yz + 0.1 * frost * rime.yz, mix(0.08, 0.5, frost), vec3(0.06), 1.0);
+    return Look(colour, 0.012 * cloud.yz + 0.006 * feathers.yz + 0.1 * frost * rime.yz, mix(0.08, 0.5, frost), vec3(0.06), 1.0, 0.5);
 }

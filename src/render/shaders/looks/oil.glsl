@@ -9,6 +9,6 @@ Look look(Spot spot) {
     float waves = thickness * (0.8 + 0.3 * spot.facing);
     vec3 colours = cos(2.0 * pi * waves * vec3(1.0, 1.2, 1.42)) * ramp(0.5, 0.15, fwidth(waves));
     float vivid = 0.04 + 0.36 * ramp(0.25, -0.25, film.x + 0.3 * min(spot.inside_m, 1.0) - 0.1);
-    return Look(vec3(0.006, 0.005, 0.004), 0.006 * film.yz, 0.24, 0.03 * (1.0 + vivid * colours),
-                mix(0.7, 0.97, ramp(0.0, 0.08, spot.inside_m)));
+    return Look(vec3(0.006, 0.005, 0.004), 0.006 * film.yz, 0.14, 0.03 * (1.0 + vivid * colours),
+                mix(0.7, 0.97, ramp(0.0, 0.08, spot.inside_m)), 0.065);
 }

@@ -16,9 +16,10 @@ struct Look {
     float roughness;
     vec3 sheen; // what it mirrors head on
     float opacity;
+    float most_mirrored; // at a slant
 };
 
-Look dry(vec3 colour, vec2 slope, float roughness) { return Look(colour, slope, roughness, vec3(0.025), 1.0); }
+Look dry(vec3 colour, vec2 slope, float roughness) { return Look(colour, slope, roughness, vec3(0.025), 1.0, 0.7); }
 
 float resolved(Spot spot, float size_m) { return ramp(1.3 * size_m, 0.35 * size_m, spot.pixel_m); }
 

@@ -24,5 +24,5 @@ Look look(Spot spot) {
     float shore_m = spot.inside_m + 0.09 * grain(spot, 0.13).x;
     float deep = ramp(0.04, 0.1, shore_m);
     return Look(vec3(0.022, 0.024, 0.022), slope * deep, mix(0.5, 0.03, deep), vec3(mix(0.02, 0.09, deep)),
-                mix(0.45, 0.75, ramp(0.0, 0.5, shore_m)));
+                mix(0.45, 0.75, ramp(0.0, 0.5, shore_m)), 0.7);
 }
