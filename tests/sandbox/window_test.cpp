@@ -1,5 +1,6 @@
 // The sandbox in a real window, on an X server of the test's own, with xdotool at the keyboard and mouse.
 // Game time passes in fixed steps and each wait is for a condition, so that the machine's speed does not matter.
+#include "bake/model_kit.hpp"
 #include "playing.hpp"
 #include "window/app.hpp"
 
@@ -213,7 +214,7 @@ TEST_F(SandboxWindow, AGamepadComesAndGoesAndADroppedModelIsDriven) {
     wait_until([&] { return !game().error.empty(); });
     EXPECT_EQ(game().player().model->name, "sedan");
 
-    std::filesystem::copy_file(test::stock_folder() / "hatchback.glb", folder / "my 100%s ##car.GLB");
+    ASSERT_TRUE(write_file(folder / "my 100%s ##car.GLB", or_fail(encode_glb(test::kit::saloon()))));
     drop(folder / "my 100%s ##car.GLB");
     EXPECT_TRUE(game().garage().progress());
     wait_until([&] { return !game().garage().progress(); });
