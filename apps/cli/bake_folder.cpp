@@ -30,6 +30,7 @@ struct Job {
     Outcome outcome = Outcome::failed;
     std::string text; // a summary, or the error
     Json description;
+    std::vector<fs::path> files_read;
 };
 
 // Hidden entries and the output folder are passed over.
@@ -71,7 +72,7 @@ public:
     Record(const Job& job, const BakeOptions& options)
         : job_(job), options_(options), path_(job.car.parent_path() / ("." + job.car.filename().string() + ".json")) {}
 
-    std::optional<Json> description_if_unchanged() const {
+    std::optional<Json> read_if_unchanged() const {
         const Result<Bytes> bytes = read_file(path_, largest_file_bytes);
         if (!bytes) return std::nullopt;
         try {
@@ -79,7 +80,7 @@ public:
             if (record.at("fingerprint") !=
                 fingerprint(record.at("files"), record.at("complete"), record.at("description")))
                 return std::nullopt;
-            return record.at("description");
+            return record;
         } catch (const Json::exception&) {
             return std::nullopt; // a damaged record only costs a bake
         }
@@ -129,8 +130,10 @@ private:
 
 Status run_job(Job& job, const BakeOptions& options) {
     const Record record(job, options);
-    if (auto description = options.force ? std::nullopt : record.description_if_unchanged()) {
-        job.description = *std::move(description);
+    if (const auto earlier = options.force ? std::nullopt : record.read_if_unchanged()) {
+        job.description = earlier->at("description");
+        for (const Json& file : earlier->at("files"))
+            job.files_read.push_back(job.model.parent_path() / file.get<std::string>());
         job.outcome = Outcome::unchanged;
         return {};
     }
@@ -138,6 +141,7 @@ Status run_job(Job& job, const BakeOptions& options) {
     if (!baked) return baked.error();
     if (Status saved = save_car(job.car, baked->car); !saved) return saved;
     job.description = describe(*baked);
+    job.files_read = baked->report.files_read;
     if (Status saved = record.save(baked->report); !saved) return saved;
     job.outcome = Outcome::baked;
     return {};
@@ -175,6 +179,10 @@ void run_jobs(std::vector<Job>& jobs, const BakeOptions& options) {
 Status write_sheet(const std::vector<Job>& jobs, const BakeOptions& options) {
     std::vector<FolderEntry> entries;
     for (const Job& job : jobs) {
+        if (std::ranges::any_of(job.files_read,
+                                [&](const fs::path& file) { return same_file(file, options.preview); })) {
+            return Error{fmt::format("cannot write {}: {} uses it; choose another name", options.preview, job.name)};
+        }
         const bool failed = job.outcome == Outcome::failed;
         entries.push_back({job.name, failed ? "" : job.text,
                            [&job, failed] { return failed ? Error{job.text} : load_car(job.car); }});
