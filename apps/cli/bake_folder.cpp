@@ -76,7 +76,7 @@ public:
         const Result<Bytes> bytes = read_file(path_, largest_file_bytes);
         if (!bytes) return std::nullopt;
         try {
-            const Json record = Json::parse(*bytes);
+            Json record = Json::parse(*bytes);
             if (record.at("fingerprint") !=
                 fingerprint(record.at("files"), record.at("complete"), record.at("description")))
                 return std::nullopt;
