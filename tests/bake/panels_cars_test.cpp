@@ -77,7 +77,7 @@ TEST(PanelsOfSharedCars, SuitEachVehicle) {
              {"quaternius_pickup/car-pickup.glb", 2, PartOrigin::cut, true},
              {"cesium_milk_truck/CesiumMilkTruck.glb", 2, PartOrigin::cut, false},
              {"gazebo_ambulance/ambulance.obj", 2, PartOrigin::cut, true},
-             {"kaykit_wagon/car_stationwagon.fbx", 2, PartOrigin::cut, false},
+             {"kaykit_wagon/car_stationwagon.fbx", 4, PartOrigin::cut, false},
              {"cartoon_sedan/car.glb", 4, PartOrigin::mesh, true},
              {"sketchbook_car/car.glb", 4, PartOrigin::mesh, false}, // it has no glass to stop a ray
              {"khronos_concept/concept_meshopt_joined.glb", 2, PartOrigin::mesh, false}}) {

@@ -45,13 +45,12 @@ float bumper_top_m(const Layout& layout, float end) {
 float brow_m(const Layout& layout, float x_m, float floor_m) {
     constexpr float steepest = 0.9F;
     const float step_m = layout.views.grid().step_m;
-    float z_m = layout.bounds.high.z;
-    for (; z_m > layout.scuttle_m; z_m -= step_m) {
+    for (const float z_m : steps_down(layout.bounds.high.z, layout.scuttle_m, step_m)) {
         const float height_m = layout.top_m(x_m, z_m);
         const float rise_m = layout.top_m(x_m, z_m - 3 * step_m) - height_m;
-        if (height_m > floor_m && rise_m < steepest * 3 * step_m) break;
+        if (height_m > floor_m && rise_m < steepest * 3 * step_m) return z_m - step_m;
     }
-    return z_m - step_m;
+    return layout.scuttle_m - step_m;
 }
 
 // The narrowest that the flanks get inside a box.

@@ -299,7 +299,7 @@ private:
         const float half_m = std::min(0.26F, 0.42F * inner_m);
         for (const float side : {1.0F, -1.0F}) add_seat(side * 0.55F * inner_m, half_m, first_m);
         if (car_.vehicle_class == VehicleClass::bus) {
-            for (float back_m = first_m - row_pitch_m; back_m > last_m; back_m -= row_pitch_m) {
+            for (const float back_m : steps_down(first_m - row_pitch_m, last_m, row_pitch_m)) {
                 for (const float side : {1.0F, -1.0F}) add_seat(side * 0.6F * inner_m, 0.36F * inner_m, back_m);
             }
         } else if (first_m - last_m > 0.7F * row_pitch_m && car_.vehicle_class != VehicleClass::van &&

@@ -102,7 +102,9 @@ private:
     Vec3 on_sheet(Vec3 place) const {
         const Vec3 wanted = glm::mix(panel_.sheet.low, panel_.sheet.high, place);
         const Hit hit = tree_.nearest(wanted, diagonal_m(panel_.sheet), [&](int f) {
-            return body_.faces[f].part == part_ && body_.mesh_of(body_.faces[f]).pane < 0;
+            // A tailgate may be all glass at the top, where its hinges are.
+            return body_.faces[f].part == part_ &&
+                   (panel_.part.kind == PartKind::boot || body_.mesh_of(body_.faces[f]).pane < 0);
         });
         return hit ? hit.point_m : wanted;
     }

@@ -34,6 +34,7 @@ std::vector<Arch> find_arches(const CarModel& car) {
 
 std::vector<Window> find_windows(const Body& body) {
     std::vector<Window> windows;
+    windows.reserve(body.draft.car.panes.size());
     for (const Pane& pane : body.draft.car.panes) windows.push_back({pane.kind});
     for (const CarMesh& mesh : body.draft.car.meshes) {
         if (mesh.pane < 0) continue;
@@ -70,7 +71,7 @@ float front_of_cab_m(const Layout& layout) {
     if (layout.car.vehicle_class != VehicleClass::truck && layout.car.vehicle_class != VehicleClass::van)
         return layout.car.cabin_front_m;
     bool on_bonnet = false;
-    for (float z_m = layout.bounds.high.z; z_m > layout.car.cabin_front_m + run_m; z_m -= step_m) {
+    for (const float z_m : steps_down(layout.bounds.high.z, layout.car.cabin_front_m + run_m, step_m)) {
         const bool over_wheels = layout.top_m(0, z_m) > 2 * layout.arches.front().y_m;
         const bool climbs = rise_m(z_m, run_m) > steep * run_m;
         if (on_bonnet && climbs && rise_m(z_m, 4 * run_m) > windscreen_height_m) return z_m - 0.5F * run_m;
@@ -81,6 +82,12 @@ float front_of_cab_m(const Layout& layout) {
 
 } // namespace
 
+std::vector<float> steps_down(float from_m, float to_m, float step_m) {
+    std::vector<float> places(static_cast<std::size_t>(std::max(std::ceil((from_m - to_m) / step_m), 0.0F)));
+    for (std::size_t i = 0; i < places.size(); ++i) places[i] = from_m - static_cast<float>(i) * step_m;
+    return places;
+}
+
 bool carries_passengers_only(VehicleClass vehicle_class) {
     return vehicle_class == VehicleClass::hatchback || vehicle_class == VehicleClass::sedan ||
            vehicle_class == VehicleClass::sports || vehicle_class == VehicleClass::suv;
@@ -89,7 +96,7 @@ bool carries_passengers_only(VehicleClass vehicle_class) {
 Layout::Layout(const Body& body, const Views& seen)
     : car(body.draft.car), views(seen), bounds(car.bounds_m), arches(find_arches(car)), windows(find_windows(body)) {
     std::vector<float> hems;
-    for (float z_m = arches.back().z_m; z_m < arches.front().z_m; z_m += views.grid().step_m) {
+    for (const float z_m : steps_down(arches.front().z_m, arches.back().z_m, views.grid().step_m)) {
         if (!beside_wheel(z_m) && hem_m(z_m) < infinity) hems.push_back(hem_m(z_m));
     }
     sill_m = median_or(hems, arches.front().y_m);
@@ -154,7 +161,7 @@ std::optional<float> Layout::cargo_box_front_m() const {
     constexpr float wall_m = 0.3F;
     if (car.vehicle_class != VehicleClass::truck) return std::nullopt;
     const float step_m = views.grid().step_m;
-    for (float z_m = scuttle_m - shortest_cab_m; z_m > scuttle_m - longest_cab_m; z_m -= step_m) {
+    for (const float z_m : steps_down(scuttle_m - shortest_cab_m, scuttle_m - longest_cab_m, step_m)) {
         if (top_m(0, z_m - step_m) - top_m(0, z_m) > wall_m) return z_m;
     }
     return std::nullopt;

@@ -46,6 +46,9 @@ struct Layout {
     std::vector<Window> windows;
 };
 
+// From `from_m` downwards in even steps, stopping short of `to_m`.
+std::vector<float> steps_down(float from_m, float to_m, float step_m);
+
 bool carries_passengers_only(VehicleClass vehicle_class);
 
 } // namespace crumple::bake::panels
