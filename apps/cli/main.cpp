@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "sandbox.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -10,7 +11,14 @@ namespace {
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
 
-int run(int argc, char** argv) {
+// What to do when given no arguments.
+std::vector<const char*> first_run() {
+    if (crumple::sandbox::has_display()) return {"crumple", "play"};
+    std::fputs("crumple: there is no display for the sandbox, so here is a crash instead\n", stderr);
+    return {"crumple", "crash", "sedan", "--test", "wall", "--speed", "56", "--out", "out"};
+}
+
+int run(const std::vector<const char*>& words) {
     using namespace crumple;
     CLI::App app("Cars that crash like real ones.", "crumple");
     app.require_subcommand(1);
@@ -22,12 +30,12 @@ int run(int argc, char** argv) {
         actions.emplace_back(parser, command.declare(*parser));
     }
     try {
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(words.size()), words.data());
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        const bool unknown = argc > 1 && app.get_subcommands().empty();
-        const std::string cause = unknown ? "there is no command \"" + std::string(argv[1]) + "\"" : error.what();
+        const bool unknown = app.get_subcommands().empty();
+        const std::string cause = unknown ? "there is no command \"" + std::string(words[1]) + "\"" : error.what();
         std::fprintf(stderr, "crumple: %s (see --help)\n", cause.c_str());
         return usage_status;
     }
@@ -45,7 +53,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return run(argc, argv);
+        return run(argc > 1 ? std::vector<const char*>(argv, argv + argc) : first_run());
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "crumple: %s\n", failure.what());
         return failure_status;

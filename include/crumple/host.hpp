@@ -76,6 +76,7 @@ public:
     virtual BodyState state(BodyId body) const = 0;
     virtual void set_state(BodyId body, const BodyState& state) = 0;
     virtual bool is_asleep(BodyId body) const = 0;
+    virtual void put_to_sleep(BodyId body) = 0;
     // Wakes the body. Static and kinematic bodies ignore these.
     virtual void apply_impulse(BodyId body, Vec3 linear_ns, Vec3 angular_nms) = 0;
     virtual void apply_impulse_at(BodyId body, Vec3 linear_ns, Vec3 point_m) = 0;

@@ -15,10 +15,12 @@ Quat nearest_rotation(Mat3 matrix, Quat fallback) {
     matrix /= std::sqrt(norm_squared(matrix));
     if (!(glm::determinant(matrix) > 1e-7F)) return fallback;
     // Newton's iteration, scaled so that very uneven stretches converge as quickly as mild ones.
-    for (int round = 0; round < 6; ++round) {
+    for (int round = 0; round < 8; ++round) {
         const Mat3 dual = glm::transpose(glm::inverse(matrix));
         const float scale = std::sqrt(std::sqrt(norm_squared(dual) / norm_squared(matrix)));
-        matrix = 0.5F * (matrix * scale + dual / scale);
+        const Mat3 error = matrix * scale - dual * (1 / scale);
+        matrix = matrix * scale - 0.5F * error;
+        if (norm_squared(error) < 1e-6F) break;
     }
     return glm::normalize(glm::quat_cast(matrix));
 }

@@ -166,6 +166,10 @@ public:
         return found == nullptr || !found->IsActive();
     }
 
+    void put_to_sleep(BodyId body) override {
+        if (has_body(body)) physics_.bodies().DeactivateBody(to_jolt(body));
+    }
+
     void apply_impulse(BodyId body, Vec3 linear_ns, Vec3 angular_nms) override {
         JPH::Body* found = find(body);
         if (found == nullptr || !found->IsDynamic()) return;

@@ -24,7 +24,7 @@ bool has_moving_obstacle(const Contact& contact) {
     return contact.obstacle != nullptr && contact.obstacle->moves;
 }
 
-float gap_m(const Contact& contact) {
+inline float gap_m(const Contact& contact) {
     Vec3 apart_m = contact.point.position_m() - contact.other.position_m();
     if (has_moving_obstacle(contact)) {
         apart_m -= contact.obstacle->shift_m + glm::cross(contact.obstacle->turn_rad, contact.arm_m);
@@ -32,7 +32,7 @@ float gap_m(const Contact& contact) {
     return glm::dot(contact.normal, apart_m) - contact.offset_m;
 }
 
-Vec3 relative_velocity_mps(const Contact& contact) {
+inline Vec3 relative_velocity_mps(const Contact& contact) {
     Vec3 velocity_mps = contact.point.velocity_mps() - contact.other.velocity_mps();
     if (has_moving_obstacle(contact)) {
         const Obstacles::Body& body = contact.obstacle->body;
@@ -42,14 +42,14 @@ Vec3 relative_velocity_mps(const Contact& contact) {
 }
 
 // The change of relative speed along a unit direction for each unit of impulse along it.
-float response_along(const Contact& contact, Vec3 direction) {
+inline float response_along(const Contact& contact, Vec3 direction) {
     if (!has_moving_obstacle(contact)) return contact.node_response;
     const Obstacles::Body& body = contact.obstacle->body;
     const Vec3 lever_m = glm::cross(contact.arm_m, direction);
     return contact.node_response + body.inverse_mass + glm::dot(lever_m, body.inverse_inertia * lever_m);
 }
 
-void push(const SurfacePoint& point, Vec3 impulse_ns, Vec3 shift_kgm) {
+inline void push(const SurfacePoint& point, Vec3 impulse_ns, Vec3 shift_kgm) {
     for (int i = 0; i < point.count; ++i) {
         const float share = point.weights[i] * point.lattice->structure->inverse_mass[point.nodes[i]];
         point.lattice->velocity_mps.add(point.nodes[i], impulse_ns * share);
@@ -57,7 +57,7 @@ void push(const SurfacePoint& point, Vec3 impulse_ns, Vec3 shift_kgm) {
     }
 }
 
-void push_apart(const Contact& contact, Vec3 impulse_ns, Vec3 shift_kgm) {
+inline void push_apart(const Contact& contact, Vec3 impulse_ns, Vec3 shift_kgm) {
     push(contact.point, impulse_ns, shift_kgm);
     push(contact.other, -impulse_ns, -shift_kgm);
     if (!has_moving_obstacle(contact)) return;
@@ -71,7 +71,7 @@ void push_apart(const Contact& contact, Vec3 impulse_ns, Vec3 shift_kgm) {
     obstacle.turn_rad -= obstacle.body.inverse_inertia * glm::cross(contact.arm_m, shift_kgm);
 }
 
-Vec3 friction_impulse_ns(const Contact& contact, Vec3 velocity_mps, float normal_impulse_ns) {
+inline Vec3 friction_impulse_ns(const Contact& contact, Vec3 velocity_mps, float normal_impulse_ns) {
     const Vec3 sliding_mps = velocity_mps - contact.normal * glm::dot(velocity_mps, contact.normal);
     const float speed_mps = glm::length(sliding_mps);
     if (speed_mps < 1e-6F) return Vec3(0);

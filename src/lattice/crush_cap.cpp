@@ -7,6 +7,7 @@
 namespace crumple::lattice {
 namespace {
 
+constexpr float stopping_distance_m = 0.04F;
 constexpr float deepening_mps = 0.1F;
 constexpr float unyielding_strength = 200;
 // Of each node's velocity against the rigid motion, in one sub-step.
@@ -18,12 +19,11 @@ void CrushCap::resist() {
     const Structure& structure = *lattice_.structure;
     const Pose frame = lattice_.fit_frame();
     const Mat3 rotation = glm::mat3_cast(frame.rotation);
+    const float resisting_m = std::max(lattice_.crush_cap_m - stopping_distance_m, 0.5F * lattice_.crush_cap_m);
     const auto crush_m = [&](int node) {
         return lattice_.position_m[node] - frame.position_m - rotation * structure.model.nodes[node].position_m;
     };
-    const auto is_capped = [&](int node) {
-        return length_squared(crush_m(node)) >= lattice_.crush_cap_m * lattice_.crush_cap_m;
-    };
+    const auto is_capped = [&](int node) { return length_squared(crush_m(node)) >= resisting_m * resisting_m; };
     if (std::ranges::none_of(structure.surface_nodes, is_capped)) return;
 
     thread_local std::vector<Vec3> shape_m;

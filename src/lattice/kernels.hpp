@@ -10,6 +10,7 @@ struct LinkForces {
     void fit(const Structure& structure);
 
     Aligned<float> values_n;
+    int reach = 0;
 };
 
 // A corner under the first share of its undamaged volume stops shrinking. Under the second it is also opened again,

@@ -163,6 +163,12 @@ double Lattice::elastic_energy_j() const {
     return energy_j;
 }
 
+bool Lattice::is_unmarked() const {
+    constexpr float unseen_m = 0.002F;
+    return std::ranges::equal(rest_length_m, structure->lengths_m,
+                              [](float rest_m, float built_m) { return std::abs(rest_m - built_m) < unseen_m; });
+}
+
 int Lattice::inverted_cell_count() const {
     return static_cast<int>(std::count(was_inverted.begin(), was_inverted.end(), true));
 }

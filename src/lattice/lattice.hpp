@@ -44,6 +44,8 @@ struct Lattice {
     Vec3 mean_velocity_mps() const;
     double kinetic_energy_j() const;
     double elastic_energy_j() const;
+    // Whether no link has yielded by more than the eye could see.
+    bool is_unmarked() const;
     int inverted_cell_count() const;
     std::vector<LinkState> link_states() const;
 

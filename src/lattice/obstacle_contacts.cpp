@@ -96,8 +96,8 @@ private:
         return (lattice_.velocity_mps[node] - motion.velocity_mps - swing_mps) * ahead_.time_s;
     }
 
-    // Of the planes that the node is not behind yet, the one that it is about to be least behind. So it meets the near
-    // side of a thin wall, and glides over the join between two boxes.
+    // Any plane that the node is not behind yet would keep it out. The one that hinders it least is chosen, so that it
+    // meets the near side of a thin wall, but glides over the join between two boxes.
     const Obstacles::Plane* entry_plane(int body, std::span<const Obstacles::Plane> planes, int node) const {
         const Vec3 position_m = lattice_.position_m[node];
         float highest_m = -infinity;
@@ -110,7 +110,7 @@ private:
         float best_m = -infinity;
         for (const Obstacles::Plane& plane : planes) {
             const float height_m = glm::dot(plane.normal, position_m) - plane.offset_m;
-            const float coming_m = height_m + glm::dot(plane.normal, travel);
+            const float coming_m = std::min(height_m, 0.0F) + glm::dot(plane.normal, travel);
             if (height_m >= std::min(highest_m, -resting_overlap_m) && coming_m > best_m) {
                 best_m = coming_m;
                 entry = &plane;
@@ -129,7 +129,9 @@ private:
         const Vec3 outward = direction_or(patches[edge.faces[0]].normal + patches[edge.faces[1]].normal, Vec3(0));
         Vec3 normal = direction_or(apart_m, -outward);
         if (rod.radius_m == 0) {
-            const float from_end_m = std::min(along.x, 1 - along.x) * glm::distance(from_m, to_m);
+            const Vec3 travel = travel_m(rod.body, edge.nodes[along.x < 0.5F ? 0 : 1]);
+            const float coming = closest_on_segments(from_m + travel, to_m + travel, rod.from_m, rod.to_m).x;
+            const float from_end_m = std::min({along.x, 1 - along.x, coming, 1 - coming}) * glm::distance(from_m, to_m);
             if (from_end_m < edge_end_m || along.y <= 0 || along.y >= 1) return;
             // A sharp edge has no thickness to tell its sides apart, so it only ever pushes into the car.
             normal = direction_or(glm::cross(to_m - from_m, rod.to_m - rod.from_m), -outward);

@@ -11,21 +11,30 @@ constexpr float overhang_limit = 0.75F;
 constexpr int sweeps = 3;
 
 // The coordinate along one axis at which the grid line through `coordinates` reaches `target_m` on that axis.
-float solve_along(const LatticeModel& lattice, Vec3 coordinates, int axis, float target_m) {
+template <int Axis>
+float solve_along(const LatticeModel& lattice, Vec3 coordinates, float target_m) {
     const Vec3 last = lattice.size - 1;
     coordinates = glm::clamp(coordinates, Vec3(0), last);
+    constexpr int second = (Axis + 1) % 3;
+    constexpr int third = (Axis + 2) % 3;
+    const GridIndex strides(1, lattice.size.x, lattice.size.x * lattice.size.y);
+    const GridIndex low = glm::min(GridIndex(coordinates), lattice.size - 2);
+    const Vec3 within = coordinates - Vec3(low);
     const auto reach_m = [&](int step) {
-        Vec3 on_line = coordinates;
-        on_line[axis] = static_cast<float>(step);
-        return CellPoint(lattice, on_line).blend([&](int node) { return lattice.nodes[node].position_m[axis]; });
+        const LatticeNode* first =
+            &lattice.nodes[step * strides[Axis] + low[second] * strides[second] + low[third] * strides[third]];
+        const auto row_m = [&](const LatticeNode* node) {
+            return glm::mix(node->position_m[Axis], node[strides[second]].position_m[Axis], within[second]);
+        };
+        return glm::mix(row_m(first), row_m(first + strides[third]), within[third]);
     };
-    int cell = std::min(static_cast<int>(coordinates[axis]), lattice.size[axis] - 2);
+    int cell = low[Axis];
     float low_m = reach_m(cell);
     float high_m = reach_m(cell + 1);
     for (; cell > 0 && target_m < low_m; --cell) high_m = std::exchange(low_m, reach_m(cell - 1));
-    for (; cell + 2 < lattice.size[axis] && target_m > high_m; ++cell) low_m = std::exchange(high_m, reach_m(cell + 2));
+    for (; cell + 2 < lattice.size[Axis] && target_m > high_m; ++cell) low_m = std::exchange(high_m, reach_m(cell + 2));
     const float along = static_cast<float>(cell) + (target_m - low_m) / std::max(high_m - low_m, 1e-4F);
-    return std::clamp(along, -overhang_limit, last[axis] + overhang_limit);
+    return std::clamp(along, -overhang_limit, last[Axis] + overhang_limit);
 }
 
 } // namespace
@@ -34,8 +43,9 @@ float solve_along(const LatticeModel& lattice, Vec3 coordinates, int axis, float
 Vec3 lattice_coordinates(const LatticeModel& lattice, Vec3 position_m) {
     Vec3 coordinates = 0.5F * Vec3(lattice.size - 1);
     for (int sweep = 0; sweep < sweeps; ++sweep) {
-        for (int axis = 2; axis >= 0; --axis)
-            coordinates[axis] = solve_along(lattice, coordinates, axis, position_m[axis]);
+        coordinates.z = solve_along<2>(lattice, coordinates, position_m.z);
+        coordinates.y = solve_along<1>(lattice, coordinates, position_m.y);
+        coordinates.x = solve_along<0>(lattice, coordinates, position_m.x);
     }
     return coordinates;
 }

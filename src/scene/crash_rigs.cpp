@@ -15,8 +15,12 @@ constexpr float dolly_tilt_rad = 23 * pi / 180;
 constexpr float dolly_height_m = 0.23F;
 constexpr float dolly_roll_per_m = 0.4F;
 constexpr float fastest_roll_radps = 7;
-constexpr Vec3 concrete_colour{0.42F, 0.41F, 0.39F};
+constexpr Vec3 barrier_colour{0.1F, 0.13F, 0.18F};
 constexpr Vec3 pole_colour{0.75F, 0.5F, 0.03F};
+
+Vec3 contrasting(Vec3 colour) {
+    return colour.b > colour.r ? Vec3(0.75F, 0.45F, 0.02F) : Vec3(0.02F, 0.12F, 0.55F);
+}
 
 // Of the body as it will stand.
 Bounds turned_bounds_m(const CarModel& car, Quat rotation) {
@@ -65,7 +69,7 @@ SceneCar thrown_from_dolly(const CrashDef& def) {
 // Its face is at z = 0, and it runs from `right_m` to `left_m`.
 SceneProp barrier(const CarModel& car, float right_m, float left_m) {
     const Vec3 size_m(left_m - right_m, car.bounds_m.high.y + 0.6F, 1.5F);
-    return {{Box{size_m}, {{{0.5F * (left_m + right_m), size_m.y / 2, size_m.z / 2}}}}, {}, {}, concrete_colour};
+    return {{Box{size_m}, {{{0.5F * (left_m + right_m), size_m.y / 2, size_m.z / 2}}}}, {}, {}, barrier_colour};
 }
 
 SceneProp pole(const CarModel& car) {
@@ -100,7 +104,7 @@ Scene crash_scene(const CrashDef& def) {
             scene.cars = {standing(def, def.test == CrashTest::side ? yawed(pi / 2) : ahead),
                           arriving(other, def, ahead)};
             // Twins are told apart by colour.
-            if (other == def.car) scene.cars[1].def.paint_colour = Vec3(0.75F, 0.45F, 0.02F);
+            if (other == def.car) scene.cars[1].def.paint_colour = contrasting(car.paint_colour);
             break;
         case CrashTest::rollover:
             scene.cars = {thrown_from_dolly(def)};

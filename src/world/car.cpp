@@ -3,7 +3,19 @@
 #include "lattice/hulls.hpp"
 #include "model/embedding.hpp"
 
+#include <algorithm>
+
 namespace crumple {
+namespace {
+
+bool is_nearly_undamaged(const LatticeModel& model, std::span<const Vec3> shape_m) {
+    constexpr float unseen_m = 0.02F;
+    return std::ranges::equal(model.nodes, shape_m, [](const LatticeNode& node, Vec3 now_m) {
+        return glm::distance(node.position_m, now_m) < unseen_m;
+    });
+}
+
+} // namespace
 
 CarKind::CarKind(SharedCarModel baked)
     : model(std::move(baked)),
@@ -31,17 +43,28 @@ void Car::wake(Host& host) {
     host.set_proxy(body, true);
     live = true;
     asleep = false;
-    quiet_s = 0;
+    quiet_s = still_s = 0;
 }
 
 void Car::sleep(Host& host) {
+    // A knock that left no mark must not leave the body frozen in its elastic flexing.
+    if (lattice->is_unmarked() && is_nearly_undamaged(kind->model->lattice, shape_m)) {
+        const Vec3 moved_m = state.pose.rotation * (mass.centre_m - kind->collider.mass.centre_m);
+        state.pose.position_m += moved_m;
+        lattice.reset();
+        shape_m = {};
+        ++shape_revision;
+        mass = kind->collider.mass;
+        bounds_m = kind->bounds_m;
+    }
     host.set_proxy(body, false);
     host.set_collider(body, {lattice::convex_pieces(kind->model->lattice, shape_m), mass});
     host.set_state(body, state);
     live = false;
 }
 
-void Car::follow_lattice() {
+void Car::follow_lattice(float dt_s) {
+    constexpr float still_mps = 0.03F;
     // Below this the body only hums, and nothing more will yield.
     constexpr float quiet_vibration_mps = 0.04F;
     // Below this the blow is over, and whatever could spring back has done so.
@@ -53,7 +76,9 @@ void Car::follow_lattice() {
     Bounds now_m;
     for (const int node : kind->structure.surface_nodes) now_m.add(shape_m[node]);
     bounds_m = now_m;
-    if (motion.vibration_mps > quiet_vibration_mps) quiet_s = 0;
+    quiet_s = motion.vibration_mps > quiet_vibration_mps ? 0 : quiet_s + dt_s;
+    const float swing_mps = glm::length(state.spin_radps) * 0.5F * bounds_m.size().z;
+    still_s = std::max(glm::length(state.velocity_mps), swing_mps) > still_mps ? 0 : still_s + dt_s;
     if (motion.vibration_mps < calm_vibration_mps) lattice->relax_jammed_cells();
 }
 

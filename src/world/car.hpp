@@ -26,7 +26,7 @@ struct Car {
     void wake(Host& host);
     void sleep(Host& host);
     // Reads pose, motion and shape from the live lattice.
-    void follow_lattice();
+    void follow_lattice(float dt_s);
 
     CarId id;
     BodyId body;
@@ -38,13 +38,14 @@ struct Car {
     BodyState state;
     MassProperties mass;
     bool asleep = false;
-    std::vector<Vec3> shape_m; // the nodes in the car's frame; empty until the lattice first wakes
+    std::vector<Vec3> shape_m; // the nodes in the car's frame; empty while the car is rigid and undented
     std::uint32_t shape_revision = 0;
     Bounds bounds_m; // of the shape
 
-    std::unique_ptr<lattice::Lattice> lattice; // made at the first hit, and then kept for its dents
+    std::unique_ptr<lattice::Lattice> lattice; // made at a hit, and kept if that leaves a dent
     bool live = false;
-    float quiet_s = 0;
+    float quiet_s = 0; // how long the live lattice has moved as one body
+    float still_s = 0; // and how long it has not moved at all
     WakeTest wake_test;
 
     std::vector<BodyLoad> loads; // for the coming tick

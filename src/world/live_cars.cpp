@@ -10,6 +10,8 @@ namespace crumple {
 namespace {
 
 constexpr float quiet_before_sleep_s = 0.1F;
+constexpr float quiet_while_touching_s = 1.5F;
+constexpr float still_before_rest_s = 0.6F;
 // For nodes that move faster than their car, as they do in a crash.
 constexpr float spare_reach_m = 0.12F;
 
@@ -158,7 +160,6 @@ void LiveCars::report(WorldState& world, Group& group) {
         return *std::ranges::find(group.cars, lattice, [](const Car* car) { return car->lattice.get(); });
     };
     const double step_s = static_cast<double>(world.def.tick_s) / lattice::substep_count(world.def.tick_s);
-    for (Car* car : group.cars) car->quiet_s += world.def.tick_s;
     for (const lattice::Touch& touch : group.island.touches()) {
         Car& car = *car_with(touch.lattice);
         Approach met{.point_m = touch.lattice->origin_m + touch.point_m, .normal = touch.normal};
@@ -168,7 +169,7 @@ void LiveCars::report(WorldState& world, Group& group) {
             // A press crushes too slowly to stir the nodes.
             const bool presses =
                 met.other_inverse_mass == 0 && glm::dot(touch.obstacle->body.velocity_mps, touch.normal) > 0.005F;
-            if (presses) car.quiet_s = 0;
+            if (presses) car.quiet_s = car.still_s = 0;
         } else {
             const Car& other = *car_with(touch.other_lattice);
             met.other = other.body;
@@ -182,14 +183,20 @@ void LiveCars::report(WorldState& world, Group& group) {
             note_contact(world, *rigid, {car.body, met.point_m, -met.normal}, closing, time_s);
         }
     }
-    for (Car* car : group.cars) car->follow_lattice();
+    for (Car* car : group.cars) car->follow_lattice(world.def.tick_s);
 }
 
 void LiveCars::hand_back(WorldState& world) {
     for (int index = 0; index < group_count_; ++index) {
         const Group& group = groups_[index];
-        const bool quiet =
-            std::ranges::all_of(group.cars, [](const Car* car) { return car->quiet_s >= quiet_before_sleep_s; });
+        // The collider is a little fuller than the lattice, and would shove a wreck out of whatever it is wrapped
+        // round. So a group that touches something waits, and if it comes to rest, its bodies are handed over asleep.
+        const bool touches = !group.island.touches().empty();
+        const bool rests = touches && std::ranges::all_of(group.cars, [](const Car* car) {
+                               return car->still_s >= still_before_rest_s;
+                           });
+        const float wait_s = touches && !rests ? quiet_while_touching_s : quiet_before_sleep_s;
+        const bool quiet = std::ranges::all_of(group.cars, [&](const Car* car) { return car->quiet_s >= wait_s; });
         for (Car* car : group.cars) {
             if (!quiet) {
                 world.host.set_state(car->body, car->state);
@@ -202,6 +209,8 @@ void LiveCars::hand_back(WorldState& world) {
             car->wake_test.settle_under(glm::conjugate(car->state.pose.rotation) * impulse_ns / world.def.tick_s);
             car->sleep(world.host);
         }
+        if (!quiet || !rests) continue;
+        for (const Car* car : group.cars) world.host.put_to_sleep(car->body);
     }
 }
 

@@ -31,8 +31,12 @@ drive::Road find_road(WorldState& world, const Chassis& chassis, const drive::Co
 }
 
 void push_ground(WorldState& world, const WheelHit& hit, Vec3 impulse_ns) {
+    // The host's body of a live car, or of one that is about to wake, would lose the push.
+    if (Car* underneath = world.car_of(hit.body)) {
+        underneath->loads.push_back({impulse_ns / world.def.tick_s, underneath->state.pose.to_local(hit.point_m)});
+        return;
+    }
     if (hit.ground_inverse_mass == 0) return;
-
     const float kick_mps = glm::length(impulse_ns) * hit.ground_inverse_mass;
     if (kick_mps == 0) return;
     world.host.apply_impulse_at(hit.body, impulse_ns * std::min(1.0F, strongest_ground_kick_mps / kick_mps),

@@ -97,8 +97,8 @@ void step_world(WorldState& world) {
     for (const auto& car : world.cars) {
         car->floor_trace.clear();
         if (!car->live) read_rigid_body(world.host, *car);
-        turn_wheels(world, *car);
     }
+    for (const auto& car : world.cars) turn_wheels(world, *car);
     wake_threatened_cars(world);
     world.live_cars.step(world);
     for (const auto& car : world.cars) {

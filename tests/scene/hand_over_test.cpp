@@ -37,6 +37,13 @@ TEST(HandOver, TeleportingInMidCrashAddsNoDent) {
     EXPECT_NEAR(run.status().state.pose.position_m.z, -50, 0.5);
 }
 
+TEST(HandOver, AKnockThatLeavesNoMarkLeavesAnUndamagedCar) {
+    Trial run(wall_crash(4));
+    run.play(2);
+    EXPECT_EQ(run.events.size(), 1U);
+    EXPECT_TRUE(run.view().nodes_m.empty());
+}
+
 TEST(HandOver, GoingToSleepDoesNotPop) {
     Scene scene = wall_crash(40);
     scene.cars[0].script.clear();
@@ -119,7 +126,7 @@ TEST(LastingLoad, TheRoofCarriesThreeTimesTheCarsWeight) {
         // The sills stand on a block, as in FMVSS 216a.
         Trial run(yard({car_at(Vec3(0))}, {{slab}, fixed(Box{{2, 0.3F, 2}}, {0, 0, 0})}));
         run.play(2);
-        EXPECT_FALSE(run.view().nodes_m.empty());
+        EXPECT_GT(run.view().shape_revision, 0U);
         return run.crush().deepest_m;
     };
     EXPECT_LT(roof_crush_m(3), 0.127F);

@@ -172,8 +172,9 @@ TEST(Roads, KerbsNeverDentOrLaunch) {
 TEST(Roads, SmallJumpsNeverDent) {
     constexpr float ramp_rad = 0.12F;
     for (const std::string& name : stock_names) {
-        // Ramps of 30 and 48 cm. A low car that only drops off the higher one does land on its bumper.
-        for (const auto& [ramp_m, speed_kmh] : {std::pair{2.5F, 30.0F}, {2.5F, 60.0F}, {4.0F, 50.0F}, {4.0F, 70.0F}}) {
+        // Ramps of 30 and 48 cm.
+        for (const auto& [ramp_m, speed_kmh] :
+             {std::pair{2.5F, 30.0F}, {2.5F, 60.0F}, {4.0F, 30.0F}, {4.0F, 50.0F}, {4.0F, 70.0F}}) {
             SCOPED_TRACE(name + " at " + std::to_string(speed_kmh) + " km/h");
             TestDrive test;
             test.pad();

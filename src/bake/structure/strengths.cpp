@@ -44,8 +44,8 @@ public:
             }
         }
         for (int z = 0; z + 1 < size_.z; ++z) calibrate_section(z);
-        soften_bumper(0);
-        soften_bumper(size_.z - 2);
+        soften_bumper(false);
+        soften_bumper(true);
     }
 
 private:
@@ -189,16 +189,34 @@ private:
         for_each_crossing(z, [&](Link& crossing, float, Vec3, Vec3) { crossing.yield_n *= correction; });
     }
 
-    // The bumper's links reach their yield force only after its whole travel.
-    void soften_bumper(int z) {
-        for_each_crossing(z, [&](Link& crossing, float cosine, Vec3, Vec3) {
-            const float stiffness = crossing.yield_n / (strengths_.bumper_travel_m * cosine);
-            // The stiffness that is given up leaves room for more damping.
-            const float most_damping =
-                crossing.damping_ns_per_m + 0.5F * (crossing.stiffness_n_per_m - stiffness) * lattice_step_s;
-            crossing.stiffness_n_per_m = stiffness;
-            crossing.damping_ns_per_m = std::min(stiffness * strengths_.bumper_damping_s, most_damping);
+    // The link will reach its yield force only after this much travel.
+    void soften(Link& soft, float travel_m) const {
+        const float stiffness = std::min(soft.yield_n / travel_m, soft.stiffness_n_per_m);
+        // The stiffness that is given up leaves room for more damping.
+        const float most_damping = soft.damping_ns_per_m + 0.5F * (soft.stiffness_n_per_m - stiffness) * lattice_step_s;
+        soft.stiffness_n_per_m = stiffness;
+        soft.damping_ns_per_m = std::min(stiffness * strengths_.bumper_damping_s, most_damping);
+    }
+
+    void soften_bumper(bool front) {
+        const int tip = front ? size_.z - 1 : 0;
+        const int layer = size_.x * size_.y;
+        float mean_reach_m = 0;
+        for (int node = tip * layer; node < (tip + 1) * layer; ++node) {
+            mean_reach_m += std::abs(lattice_.nodes[node].position_m.z) / static_cast<float>(layer);
+        }
+        // Whatever stands proudest meets a wall first, and must give furthest.
+        for_each_crossing(front ? tip - 1 : tip, [&](Link& crossing, float cosine, Vec3 from_m, Vec3 to_m) {
+            const float proud_m = std::max(std::abs((front ? to_m : from_m).z) - mean_reach_m, 0.0F);
+            soften(crossing, (strengths_.bumper_travel_m + strengths_.proud_travel_share * proud_m) * cosine);
         });
+        // Its lower lip springs too, when it scrapes the road.
+        for (int direction = 0; direction < link_directions; ++direction) {
+            if (link_step(direction).y == 0 || link_step(direction).z != 0) continue;
+            for (int node = tip * layer; node < tip * layer + size_.x; ++node) {
+                if (link(node, direction).stiffness_n_per_m > 0) soften(link(node, direction), strengths_.lip_travel_m);
+            }
+        }
     }
 
     const CarModel& car_;

@@ -11,6 +11,8 @@ struct Strengths {
     float bumper_travel_m = 0.06F;
     float bumper_g = 8.2F;
     float bumper_damping_s = 0.035F;
+    float proud_travel_share = 0.6F; // of how far a part of the bumper stands out, added to its travel
+    float lip_travel_m = 0.06F;
 
     // Crumple zones grow stronger from the tip towards the cabin.
     float front_g = 15;

@@ -1,0 +1,1 @@
+crumple_tests(core crumple::core)
