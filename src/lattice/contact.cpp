@@ -7,10 +7,9 @@
 namespace crumple::lattice {
 namespace {
 
-// Slow enough that pushing a deep overlap out does not dent the car.
-constexpr float push_out_speed_mps = 0.25F;
 constexpr float settled_gap_m = 2e-4F;
-constexpr int settling_rounds = 3;
+constexpr float negligible_overlap_m = 1e-6F;
+constexpr int settling_rounds = 6;
 
 float node_response(const SurfacePoint& point) {
     float response = 0;
@@ -24,8 +23,10 @@ bool has_moving_obstacle(const Contact& contact) {
     return contact.obstacle != nullptr && contact.obstacle->moves;
 }
 
-inline float gap_m(const Contact& contact) {
-    Vec3 apart_m = contact.point.position_m() - contact.other.position_m();
+[[gnu::always_inline]] inline float gap_m(const Contact& contact) {
+    const SurfacePoint& point = contact.point;
+    Vec3 apart_m = point.count == 1 ? point.lattice->position_m[point.nodes[0]] : point.position_m();
+    if (contact.obstacle == nullptr) apart_m -= contact.other.position_m();
     if (has_moving_obstacle(contact)) {
         apart_m -= contact.obstacle->shift_m + glm::cross(contact.obstacle->turn_rad, contact.arm_m);
     }
@@ -86,10 +87,7 @@ void record(Contact& contact, float impulse_ns, float closing_speed_mps, int sub
     contact.closing_speed_mps = closing_speed_mps;
 }
 
-// Returns the overlap that it took out.
-float restore(Contact& contact, int substep) {
-    const float overlap_m = contact.least_gap_m - gap_m(contact);
-    if (overlap_m <= 0) return 0;
+void take_out(Contact& contact, float overlap_m, int substep) {
     const Vec3 velocity_mps = relative_velocity_mps(contact);
     const float closing_mps = std::max(-glm::dot(velocity_mps, contact.normal), 0.0F);
     const float mass_kg = 1 / response_along(contact, contact.normal);
@@ -97,6 +95,13 @@ float restore(Contact& contact, int substep) {
     push_apart(contact, contact.normal * impulse_ns + friction_impulse_ns(contact, velocity_mps, impulse_ns),
                contact.normal * (overlap_m * mass_kg));
     record(contact, impulse_ns, closing_mps, substep);
+}
+
+// Returns the overlap that it took out.
+inline float restore(Contact& contact, int substep) {
+    const float overlap_m = contact.least_gap_m - gap_m(contact);
+    if (overlap_m <= negligible_overlap_m) return 0;
+    take_out(contact, overlap_m, substep);
     return overlap_m;
 }
 
@@ -124,7 +129,7 @@ void hold_contacts(std::span<Contact> contacts, int substep, float dt_s) {
             shares_nodes |= contact.point.count > 1 || contact.other.count > 0 || has_moving_obstacle(contact);
         }
         if (contact.least_gap_m < -contact.slop_m) {
-            contact.least_gap_m = std::min(contact.least_gap_m + push_out_speed_mps * dt_s, -contact.slop_m);
+            contact.least_gap_m = std::min(contact.least_gap_m + contact.push_out_mps * dt_s, -contact.slop_m);
             restore(contact, substep);
         }
     }

@@ -43,6 +43,7 @@ struct Contact {
     float offset_m = 0;
     float slop_m = 0; // an overlap up to this deep is kept from growing, but is not pushed out
     float friction = 0;
+    float push_out_mps = 0.25F; // for a deeper overlap: slow enough not to dent the car
 
     // The solver's own.
     Vec3 arm_m{0};

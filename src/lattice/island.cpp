@@ -104,7 +104,8 @@ void Island::find_contacts(float speed_mps, float dt_s) {
     tally_contacts();
     catch_up_obstacles();
     const float travel_m = std::max(travel_between_searches_m, speed_mps * dt_s);
-    const Lookahead ahead{travel_m + spare_reach_m, std::min(travel_m / std::max(speed_mps, 1e-3F), 32 * dt_s)};
+    const Lookahead ahead{travel_m + spare_reach_m + speed_mps * dt_s,
+                          std::min(travel_m / std::max(speed_mps, 1e-3F), 32 * dt_s)};
     for (std::size_t i = 0; i < lattices.size(); ++i) {
         Surface& surface = members_[i].surface;
         surface.update(*lattices[i]);

@@ -233,7 +233,8 @@ HWY_INLINE void mend_corner(Wide3* positions, Wide3* velocities, const Wide* inv
     const Wide cancelled_rate = hn::Max(hn::Neg(rate), zero);
     const Wide impulse = cancelled_rate / response;
     // What is still missing is restored without velocity, which would be energy from nowhere.
-    const Wide missing = hn::Max(hn::Set(tag, restoring_ratio) - ratio - cancelled_rate * dt, zero);
+    // Twice over, because a wall behind the cell gives back the half that falls on its nodes.
+    const Wide missing = hn::Max(hn::Set(tag, restoring_ratio) - ratio - cancelled_rate * dt, zero) * hn::Set(tag, 2);
     const Wide shift =
         impulse * dt + hn::Min(missing / response, hn::Set(tag, longest_mend_m) / hn::Sqrt(steepest_squared));
     // Lanes that are not squashed must keep their very bits, as they do where a narrower vector skips them.

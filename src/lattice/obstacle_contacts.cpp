@@ -11,6 +11,7 @@ namespace {
 constexpr float resting_overlap_m = 0.025F;
 // Anything deeper behind a triangle or a face is taken to be on its other side.
 constexpr float deepest_overlap_m = 0.12F;
+constexpr float urgent_push_out_mps = 20;
 constexpr float rod_slop_m = 0.002F;
 // Near its ends, an edge leaves sharp obstacles to its nodes, which do not catch on seams in the ground.
 constexpr float edge_end_m = 0.04F;
@@ -137,14 +138,31 @@ private:
             normal = direction_or(glm::cross(to_m - from_m, rod.to_m - rod.from_m), -outward);
             if (glm::dot(normal, outward) > 0) normal = -normal;
             if (glm::dot(normal, outward) > -0.5F || glm::dot(normal, apart_m) < -deepest_overlap_m / 2) return;
-        } else if (glm::dot(normal, outward) > 0.5F) {
-            // The rod is inside the car, and must not be caught there.
+        } else if (glm::dot(normal, outward) > 0.5F && is_uncrushed(edge)) {
+            // The rod is inside the car, and must not be caught there. In a violent fold the faces say nothing of that.
             if (distance_m > rod.radius_m) return;
             normal = -normal;
         }
         const SurfacePoint point{&lattice_, 2, {edge.nodes[0], edge.nodes[1]}, {1 - along.x, along.x}};
         const float slop_m = rod.radius_m == 0 ? resting_overlap_m : rod_slop_m;
         add(point, rod.body, normal, glm::dot(normal, on_rod_m) + rod.radius_m, slop_m);
+        // Past a thin pole's axis the edge would be held on the wrong side.
+        if (distance_m < 0.6F * rod.radius_m) contacts_.back().push_out_mps = urgent_push_out_mps;
+    }
+
+    // Whether the faces on both sides of the edge are still much as they were built: neither stretched nor creased.
+    bool is_uncrushed(const SurfaceEdge& edge) const {
+        const Structure& structure = *lattice_.structure;
+        return std::ranges::all_of(edge.faces, [&](int face) {
+            const Face& nodes = structure.faces[face];
+            const auto keeps_length = [&](int from, int to) {
+                const float built_m =
+                    glm::distance(structure.model.nodes[from].position_m, structure.model.nodes[to].position_m);
+                return std::abs(glm::distance(lattice_.position_m[from], lattice_.position_m[to]) - built_m) <
+                       0.15F * built_m;
+            };
+            return keeps_length(nodes[0], nodes[3]) && keeps_length(nodes[1], nodes[2]);
+        });
     }
 
     // A ball, the top of a post or the corner of a box can fit between edges.

@@ -19,7 +19,7 @@ public:
     void finish_tick();
 
     // A pass that met nothing below this ratio need not be repeated.
-    static constexpr float safe_ratio = 0.15F;
+    static constexpr float safe_ratio = 0.11F;
 
 private:
     void shortlist();

@@ -80,7 +80,7 @@ SceneProp pole(const CarModel& car) {
 } // namespace
 
 Scene crash_scene(const CrashDef& def) {
-    Scene scene{std::string(crash_test_names[static_cast<int>(def.test)]), 6, {}, {flat_ground(SurfaceId::concrete)}};
+    Scene scene{std::string(crash_test_names[static_cast<int>(def.test)]), 15, {}, {flat_ground(SurfaceId::concrete)}};
     const CarModel& car = *def.car;
     const float width_m = car.bounds_m.size().x;
     const Quat ahead = yawed(0);

@@ -64,7 +64,7 @@ void Car::sleep(Host& host) {
 }
 
 void Car::follow_lattice(float dt_s) {
-    constexpr float still_mps = 0.03F;
+    constexpr float still_mps = 0.05F;
     // Below this the body only hums, and nothing more will yield.
     constexpr float quiet_vibration_mps = 0.04F;
     // Below this the blow is over, and whatever could spring back has done so.

@@ -10,8 +10,8 @@ namespace crumple {
 namespace {
 
 constexpr float quiet_before_sleep_s = 0.1F;
-constexpr float quiet_while_touching_s = 1.5F;
-constexpr float still_before_rest_s = 0.6F;
+constexpr float quiet_while_touching_s = 1;
+constexpr float still_before_rest_s = 0.35F;
 // For nodes that move faster than their car, as they do in a crash.
 constexpr float spare_reach_m = 0.12F;
 

@@ -69,7 +69,8 @@ void RunningGear::follow_shape(const Chassis& chassis) {
     shape_revision_ = chassis.shape_revision;
     const auto shape = [&](const Pose& undamaged) { return follow_body(*model_, chassis.nodes_m, undamaged); };
     mechanics_.inspect(shape, chassis.takes_mechanical_damage, vehicle_.corners(), faults_);
-    vehicle_.disturb();
+    // A car that is asleep in a new shape came to rest in it.
+    if (!chassis.asleep) vehicle_.disturb();
 }
 
 bool RunningGear::can_rest(WorldState& world, const Chassis& chassis) {

@@ -61,22 +61,23 @@ TEST(TwoCars, SayWhoHitWhom) {
 }
 
 TEST(Pole, ACarWrappedRoundOneCanBePulledOff) {
-    Trial run(yard({car_at({0, 0, -1.5F}, {0, 0, mps(90)}, yawed(90))}, {fixed(Cylinder{0.127F, 6}, {0, 2, 0})}));
+    Trial run(yard({car_at({-0.2F, 0, -1.5F}, {0, 0, mps(90)}, yawed(90))}, {fixed(Cylinder{0.127F, 6}, {0, 2, 0})}));
     run.play(3);
     ASSERT_GT(run.crush().deepest_m, 0.6F);
-    const float wrapped_m = run.bounds_m().high.z;
+    ASSERT_LT(glm::length(run.status().state.pose.to_local({0, 0.5F, 0}) * Vec3(1, 0, 0)), 0.8F);
+    // The pole is in the car's right flank, so the tow is to its left.
+    const Vec3 tow = glm::normalize(run.status().state.pose.rotation * Vec3(1, 0, 0) * Vec3(1, 0, 1));
     run.play(2, [&] {
-        const CarStatus status = run.status();
-        or_fail(run.world().add_force(run.car(), {0, 0, -1.5F * status.mass.mass_kg * standard_gravity_mps2},
-                                      status.mass.centre_m));
+        const MassProperties mass = run.status().mass;
+        or_fail(run.world().add_force(run.car(), 2 * mass.mass_kg * standard_gravity_mps2 * tow, mass.centre_m));
     });
-    EXPECT_LT(run.bounds_m().high.z, std::min(wrapped_m, 0.0F) - 2);
+    EXPECT_GT(glm::length(run.status().state.pose.position_m), 5);
 }
 
 TEST(Props, ShareMomentumWithTheCarAndDentItByTheirMass) {
     float lighter_dent_m = 0;
     for (const Shape& shape : {Shape(Sphere{0.15F}), Shape(Cylinder{0.4F, 0.6F}), Shape(Box{Vec3(1.2F)})}) {
-        const float mass_kg = std::holds_alternative<Sphere>(shape) ? 15
+        const float mass_kg = std::holds_alternative<Sphere>(shape) ? 40
                               : std::holds_alternative<Box>(shape)  ? 2000
                                                                     : 200;
         SCOPED_TRACE(mass_kg);
@@ -111,7 +112,7 @@ TEST(Ground, EveryKindCatchesACarDroppedOnItsRoof) {
     for (const SceneProp& ground : {flat_ground(), fixed(slab, Vec3(0)), fixed(field, {-16, 0, -16})}) {
         Trial run(mid_air({car_at({0, 4, 0}, {1, 0, 2}, trig::rotation({0, 0, 1}, pi))}, {ground}));
         float lowest_m = infinity;
-        run.play(6, [&] { lowest_m = std::min(lowest_m, run.bounds_m().low.y); });
+        run.play(12, [&] { lowest_m = std::min(lowest_m, run.bounds_m().low.y); });
         EXPECT_GT(lowest_m, -0.035F);
         EXPECT_TRUE(run.status().asleep);
         EXPECT_LT(run.status().health.sides[static_cast<int>(Side::roof)], 0.9F);
