@@ -7,15 +7,21 @@
 namespace crumple::lattice {
 namespace {
 
-constexpr float stopping_distance_m = 0.04F;
+constexpr float stopping_distance_m = 0.02F;
 constexpr float deepening_mps = 0.1F;
 constexpr float unyielding_strength = 200;
+// Links that yielded again before they had sprung back would keep their elastic crush.
+constexpr int springing_back_substeps = 160;
 // Of each node's velocity against the rigid motion, in one sub-step.
 constexpr float damped_share = 0.5F;
 
 } // namespace
 
 void CrushCap::resist() {
+    if (lattice_.unyielding_substeps > 0) {
+        --lattice_.unyielding_substeps;
+        lattice_.strength = unyielding_strength;
+    }
     const Structure& structure = *lattice_.structure;
     const Pose frame = lattice_.fit_frame();
     const Mat3 rotation = glm::mat3_cast(frame.rotation);
@@ -41,6 +47,7 @@ void CrushCap::resist() {
     if (std::ranges::none_of(structure.surface_nodes, is_deepening)) return;
 
     lattice_.strength = unyielding_strength;
+    lattice_.unyielding_substeps = springing_back_substeps;
     for (int node = 0; node < structure.node_count; ++node)
         lattice_.velocity_mps.add(node, -damped_share * against_body_mps(node));
 }

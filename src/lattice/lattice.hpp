@@ -59,6 +59,7 @@ struct Lattice {
     std::vector<int> jammed_cells;  // those that the volume guard held at the end of the last tick
     float strength = 1;             // multiplies every yield force
     float crush_cap_m = infinity;
+    int unyielding_substeps = 0; // see CrushCap
 };
 
 // A point near `position_m` whose coordinates, and their differences, are exact in single precision.

@@ -15,6 +15,8 @@ constexpr float urgent_push_out_mps = 20;
 constexpr float rod_slop_m = 0.002F;
 // Near its ends, an edge leaves sharp obstacles to its nodes, which do not catch on seams in the ground.
 constexpr float edge_end_m = 0.04F;
+// For the same reason, a sharp edge is taken to lie this far inside its body.
+constexpr float blunting_m = 0.015F;
 
 float least_height_m(const Bounds& bounds_m, Vec3 normal) {
     return glm::dot(normal, bounds_m.centre()) - 0.5F * glm::dot(glm::abs(normal), bounds_m.size());
@@ -145,7 +147,8 @@ private:
         }
         const SurfacePoint point{&lattice_, 2, {edge.nodes[0], edge.nodes[1]}, {1 - along.x, along.x}};
         const float slop_m = rod.radius_m == 0 ? resting_overlap_m : rod_slop_m;
-        add(point, rod.body, normal, glm::dot(normal, on_rod_m) + rod.radius_m, slop_m);
+        add(point, rod.body, normal, glm::dot(normal, on_rod_m) + (rod.radius_m == 0 ? -blunting_m : rod.radius_m),
+            slop_m);
         // Past a thin pole's axis the edge would be held on the wrong side.
         if (distance_m < 0.6F * rod.radius_m) contacts_.back().push_out_mps = urgent_push_out_mps;
     }

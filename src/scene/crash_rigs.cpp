@@ -108,7 +108,7 @@ Scene crash_scene(const CrashDef& def) {
             break;
         case CrashTest::rollover:
             scene.cars = {thrown_from_dolly(def)};
-            scene.duration_s = 20;
+            scene.duration_s = 40;
             break;
     }
     return scene;

@@ -18,7 +18,9 @@ Error numbered(const char* kind, std::size_t index, const Error& error) {
 
 SceneProp flat_ground(SurfaceId surface, float size_m) {
     constexpr float thickness_m = 4;
-    return {{Box{{size_m, thickness_m, size_m}}, {{{0, -thickness_m / 2, 0}}}}, surface};
+    constexpr float road_friction = 0.5F;
+    return {{Box{{size_m, thickness_m, size_m}}, {{{0, -thickness_m / 2, 0}}}, Motion::fixed, 0, road_friction},
+            surface};
 }
 
 Simulation::Simulation(const SimulationDef& def)

@@ -43,7 +43,7 @@ void Car::wake(Host& host) {
     host.set_proxy(body, true);
     live = true;
     asleep = false;
-    quiet_s = still_s = 0;
+    sleep_rule = {};
 }
 
 void Car::sleep(Host& host) {
@@ -64,11 +64,6 @@ void Car::sleep(Host& host) {
 }
 
 void Car::follow_lattice(float dt_s) {
-    constexpr float still_mps = 0.05F;
-    // Below this the body only hums, and nothing more will yield.
-    constexpr float quiet_vibration_mps = 0.04F;
-    // Below this the blow is over, and whatever could spring back has done so.
-    constexpr float calm_vibration_mps = 0.35F;
     const lattice::RigidMotion motion = lattice->measure(shape_m);
     state = motion.state;
     mass = motion.mass;
@@ -76,10 +71,8 @@ void Car::follow_lattice(float dt_s) {
     Bounds now_m;
     for (const int node : kind->structure.surface_nodes) now_m.add(shape_m[node]);
     bounds_m = now_m;
-    quiet_s = motion.vibration_mps > quiet_vibration_mps ? 0 : quiet_s + dt_s;
-    const float swing_mps = glm::length(state.spin_radps) * 0.5F * bounds_m.size().z;
-    still_s = std::max(glm::length(state.velocity_mps), swing_mps) > still_mps ? 0 : still_s + dt_s;
-    if (motion.vibration_mps < calm_vibration_mps) lattice->relax_jammed_cells();
+    sleep_rule.observe(motion, dt_s);
+    if (sleep_rule.is_calm()) lattice->relax_jammed_cells();
 }
 
 } // namespace crumple

@@ -2,7 +2,8 @@
 
 #include "lattice/lattice.hpp"
 #include "world/running_gear.hpp"
-#include "world/wake_test.hpp"
+#include "world/sleep_rule.hpp"
+#include "world/wake_rule.hpp"
 
 #include <crumple/world.hpp>
 
@@ -44,9 +45,8 @@ struct Car {
 
     std::unique_ptr<lattice::Lattice> lattice; // made at a hit, and kept if that leaves a dent
     bool live = false;
-    float quiet_s = 0; // how long the live lattice has moved as one body
-    float still_s = 0; // and how long it has not moved at all
-    WakeTest wake_test;
+    SleepRule sleep_rule;
+    WakeRule wake_rule;
 
     std::vector<BodyLoad> loads; // for the coming tick
     std::vector<FloorSample> floor_trace;

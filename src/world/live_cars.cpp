@@ -9,9 +9,6 @@
 namespace crumple {
 namespace {
 
-constexpr float quiet_before_sleep_s = 0.1F;
-constexpr float quiet_while_touching_s = 1;
-constexpr float still_before_rest_s = 0.35F;
 // For nodes that move faster than their car, as they do in a crash.
 constexpr float spare_reach_m = 0.12F;
 
@@ -169,7 +166,7 @@ void LiveCars::report(WorldState& world, Group& group) {
             // A press crushes too slowly to stir the nodes.
             const bool presses =
                 met.other_inverse_mass == 0 && glm::dot(touch.obstacle->body.velocity_mps, touch.normal) > 0.005F;
-            if (presses) car.quiet_s = car.still_s = 0;
+            if (presses) car.sleep_rule = {};
         } else {
             const Car& other = *car_with(touch.other_lattice);
             met.other = other.body;
@@ -189,14 +186,10 @@ void LiveCars::report(WorldState& world, Group& group) {
 void LiveCars::hand_back(WorldState& world) {
     for (int index = 0; index < group_count_; ++index) {
         const Group& group = groups_[index];
-        // The collider is a little fuller than the lattice, and would shove a wreck out of whatever it is wrapped
-        // round. So a group that touches something waits, and if it comes to rest, its bodies are handed over asleep.
         const bool touches = !group.island.touches().empty();
-        const bool rests = touches && std::ranges::all_of(group.cars, [](const Car* car) {
-                               return car->still_s >= still_before_rest_s;
-                           });
-        const float wait_s = touches && !rests ? quiet_while_touching_s : quiet_before_sleep_s;
-        const bool quiet = std::ranges::all_of(group.cars, [&](const Car* car) { return car->quiet_s >= wait_s; });
+        const bool rests = std::ranges::all_of(group.cars, [](const Car* car) { return car->sleep_rule.is_at_rest(); });
+        const bool quiet =
+            rests || std::ranges::all_of(group.cars, [&](const Car* car) { return car->sleep_rule.is_quiet(touches); });
         for (Car* car : group.cars) {
             if (!quiet) {
                 world.host.set_state(car->body, car->state);
@@ -206,10 +199,10 @@ void LiveCars::hand_back(WorldState& world) {
             for (const lattice::Touch& touch : group.island.touches()) {
                 if (touch.lattice == car->lattice.get()) impulse_ns += touch.impulse_ns;
             }
-            car->wake_test.settle_under(glm::conjugate(car->state.pose.rotation) * impulse_ns / world.def.tick_s);
+            car->wake_rule.settle_under(glm::conjugate(car->state.pose.rotation) * impulse_ns / world.def.tick_s);
             car->sleep(world.host);
         }
-        if (!quiet || !rests) continue;
+        if (!rests) continue;
         for (const Car* car : group.cars) world.host.put_to_sleep(car->body);
     }
 }

@@ -35,7 +35,7 @@ void wake_threatened_cars(WorldState& world) {
         if (car->live) continue;
         world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
         if (car->damage.mode != DamageMode::invulnerable) {
-            if (car->wake_test.wants_lattice(world.approaches, car->state, car->mass)) threatened.push_back(car.get());
+            if (car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) threatened.push_back(car.get());
             continue;
         }
         for (const Approach& approach : world.approaches) {
@@ -85,7 +85,7 @@ void follow_rigid_body(WorldState& world, Car& car) {
     const Vec3 gravity_mps2 = world.host.gravity_mps2();
     Vec3 force_n = car.mass.mass_kg * ((car.state.velocity_mps - before.velocity_mps) / dt_s - gravity_mps2);
     for (const BodyLoad& load : car.loads) force_n -= load.force_n;
-    car.wake_test.note_contact_force(glm::conjugate(car.state.pose.rotation) * force_n,
+    car.wake_rule.note_contact_force(glm::conjugate(car.state.pose.rotation) * force_n,
                                      car.mass.mass_kg * standard_gravity_mps2, dt_s);
 }
 

@@ -106,7 +106,7 @@ Status World::teleport(CarId car, const BodyState& state) {
     if (found->live) found->sleep(state_->host);
     found->state = *destination;
     found->asleep = false;
-    found->wake_test = {};
+    found->wake_rule = {};
     found->gear.teleported(found->state);
     state_->host.set_state(found->body, found->state);
     return {};

@@ -127,7 +127,7 @@ TEST(Ground, AWreckSlidesOverTheJoinsBetweenBoxes) {
     std::vector<SceneProp> tiles;
     for (int tile = -3; tile < 20; ++tile) tiles.push_back(fixed(Box{{20, 2, 2}}, {0, -1, 2 * tile}));
     Trial tiled(mid_air({sliding}, tiles));
-    Trial seamless(yard({sliding}));
+    Trial seamless(mid_air({sliding}, {fixed(Box{{20, 2, 100}}, {0, -1, 0})}));
     tiled.play(0.8F);
     seamless.play(0.8F);
     EXPECT_NEAR(tiled.status().state.velocity_mps.z, seamless.status().state.velocity_mps.z, 0.3);

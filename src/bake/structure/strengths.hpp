@@ -8,11 +8,11 @@ namespace crumple::bake {
 // weight, so that they hold at any mass and however finely the car is divided. Lengths are for a car 4.5 m long.
 struct Strengths {
     // Bumpers spring back from this much travel, losing most of the energy.
-    float bumper_travel_m = 0.05F;
-    float bumper_g = 7.5F;
+    float bumper_travel_m = 0.06F;
+    float bumper_g = 7.8F;
     float bumper_damping_s = 0.036F;
     float proud_travel_share = 0.45F; // of how far a part of the bumper stands out, added to its travel
-    float lip_travel_m = 0.06F;
+    float lip_travel_m = 0.09F;
 
     // Crumple zones grow stronger from the tip towards the cabin.
     float front_g = 15;

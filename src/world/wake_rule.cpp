@@ -1,4 +1,4 @@
-#include "world/wake_test.hpp"
+#include "world/wake_rule.hpp"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ Closing closing_of(const Approach& approach, const BodyState& state, const MassP
     return closing_at(speed_mps, 1 / mass.mass_kg + approach.other_inverse_mass);
 }
 
-bool WakeTest::wants_lattice(std::span<const Approach> approaches, const BodyState& state, const MassProperties& mass) {
+bool WakeRule::wants_lattice(std::span<const Approach> approaches, const BodyState& state, const MassProperties& mass) {
     touching_ = !approaches.empty();
     float depth_m = 0;
     for (const Approach& approach : approaches) {
@@ -34,12 +34,12 @@ bool WakeTest::wants_lattice(std::span<const Approach> approaches, const BodySta
     return overloaded_s_ >= lasting_s || depth_m > std::max(squeezed_depth_m, borne_depth_m_ + further_squeeze_m);
 }
 
-void WakeTest::note_contact_force(Vec3 force_n, float weight_n, float dt_s) {
+void WakeRule::note_contact_force(Vec3 force_n, float weight_n, float dt_s) {
     if (!touching_) force_n = Vec3(0);
     overloaded_s_ = glm::distance(force_n, borne_n_) > new_load_share * weight_n ? overloaded_s_ + dt_s : 0;
 }
 
-void WakeTest::settle_under(Vec3 force_n) {
+void WakeRule::settle_under(Vec3 force_n) {
     borne_n_ = force_n;
     just_settled_ = true;
     overloaded_s_ = 0;

@@ -23,7 +23,7 @@ inline Closing closing_at(float speed_mps, float inverse_mass) {
 
 Closing closing_of(const Approach& approach, const BodyState& state, const MassProperties& mass);
 
-class WakeTest {
+class WakeRule {
 public:
     // Before the host's step.
     bool wants_lattice(std::span<const Approach> approaches, const BodyState& state, const MassProperties& mass);
