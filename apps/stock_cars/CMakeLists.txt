@@ -4,7 +4,7 @@ find_package(meshoptimizer REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp body/*.cpp designs/*.cpp fittings/*.cpp geometry/*.cpp)
 add_library(crumple_stock_cars STATIC ${sources})
 target_include_directories(crumple_stock_cars PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(crumple_stock_cars PUBLIC crumple::core PRIVATE meshoptimizer::meshoptimizer)
+target_link_libraries(crumple_stock_cars PUBLIC crumple::core PRIVATE crumple::formats meshoptimizer::meshoptimizer)
 
 add_executable(make_stock_car programs/make_stock_car.cpp)
 target_link_libraries(make_stock_car PRIVATE crumple_stock_cars crumple::formats fmt::fmt)

@@ -1,5 +1,6 @@
 #include "assembly.hpp"
 
+#include "fittings/number_plate.hpp"
 #include "geometry/shapes.hpp"
 
 #include <algorithm>
@@ -21,6 +22,7 @@ bool is_sided(const std::string& name) {
 
 Assembly::Assembly(const std::string& root_name, Vec3 paint_colour) : paint_colour_(paint_colour) {
     model_.nodes.push_back({.name = root_name});
+    model_.textures.push_back(number_plate_picture());
 }
 
 void Assembly::declare(const std::string& name, const std::string& parent, Vec3 origin_m) {

@@ -18,6 +18,11 @@ Material two_sided(Material material) {
     return material;
 }
 
+Material pictured(Material material) {
+    material.base_colour_map = {.texture = 0, .wrap_u = TextureWrap::clamp, .wrap_v = TextureWrap::clamp};
+    return material;
+}
+
 Material glowing(const char* name, Vec3 colour, float glow) {
     Material material = plain(name, colour, 0, 0.25F);
     material.emissive = glow * colour;
@@ -71,8 +76,10 @@ Material material_of(Finish finish, Vec3 paint_colour) {
             return glowing("lamp_red", {0.9F, 0.012F, 0.008F}, 1);
         case Finish::amber_light:
             return glowing("lamp_amber", {0.8F, 0.22F, 0.005F}, 0.35F);
-        case Finish::plate:
-            return plain("number_plate", Vec3(0.8F), 0, 0.45F);
+        case Finish::white_plastic:
+            return plain("white_plastic", Vec3(0.8F), 0, 0.45F);
+        case Finish::lettered_plate:
+            return pictured(plain("number_plate", Vec3(1), 0, 0.45F));
         case Finish::cabin_trim:
             return two_sided(plain("interior_trim", {0.045F, 0.045F, 0.05F}, 0, 0.8F));
         case Finish::upholstery:

@@ -24,7 +24,8 @@ enum class Finish : std::uint8_t {
     red_lens,
     red_light,
     amber_light,
-    plate,
+    white_plastic,
+    lettered_plate, // its picture is the only texture of a car
     cabin_trim,
     upholstery,
     engine_metal,

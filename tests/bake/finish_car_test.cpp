@@ -1,3 +1,4 @@
+#include "bake/finish/exposure.hpp"
 #include "bake/finish/finish_meshes.hpp"
 #include "bake/finish/split_edges.hpp"
 #include "core/failure.hpp"
@@ -149,6 +150,23 @@ TEST(DetailLevels, ABodyOfCountlessTextureIslandsStillGetsCoarse) {
     }
 }
 
+TEST(Finish, BuriedTrimKeepsLongEdgesAndLeavesTheCoarsestLevel) {
+    CarModel car = lumpy_car(2, 10);
+    car.meshes[2].role = MeshRole::paint;       // no window to look in by
+    for (const float height_m : {0.8F, 2.0F}) { // inside the body, then above it
+        add_triangle(car.meshes.emplace_back().surface,
+                     {Vec3(0, height_m, 0), Vec3(0, height_m, 0.4F), Vec3(0.4F, height_m, 0)});
+    }
+    finish_meshes(car);
+    const CarMesh& buried = car.meshes[car.meshes.size() - 2];
+    const CarMesh& shown = car.meshes.back();
+    EXPECT_GT(longest_edge_m(buried.surface), 1.01F * edge_limit_m(car, buried));
+    EXPECT_LE(longest_edge_m(shown.surface), 1.01F * edge_limit_m(car, shown));
+    ASSERT_FALSE(shown.coarser_indices.empty());
+    EXPECT_TRUE(buried.coarser_indices.back().empty());
+    EXPECT_FALSE(shown.coarser_indices.back().empty());
+}
+
 TEST(DetailLevels, EveryLevelSuitsTheVertexCache) {
     const CarMesh mesh = finished(lumpy_car(0, 10)).meshes[0];
     for (std::size_t level = 0; level <= mesh.coarser_indices.size(); ++level) {
@@ -164,8 +182,12 @@ void expect_well_finished(const std::filesystem::path& model_file) {
     const CarModel& car = baked->car;
     expect_good_atlas(car);
     expect_good_levels(car);
-    for (const CarMesh& mesh : car.meshes) {
-        EXPECT_TRUE(mesh.wheel >= 0 || longest_edge_m(mesh.surface) <= 1.01F * edge_limit_m(car, mesh));
+    const std::vector<float> shallow = shallow_shares(car, 0.04F);
+    for (std::size_t number = 0; number < car.meshes.size(); ++number) {
+        const CarMesh& mesh = car.meshes[number];
+        const bool buried = mesh.role == MeshRole::trim && shallow[number] < 0.35F; // splitting moves the samples
+        const float limit_m = buried ? edge_limit_m(car, {.role = MeshRole::interior}) : edge_limit_m(car, mesh);
+        EXPECT_TRUE(mesh.wheel >= 0 || longest_edge_m(mesh.surface) <= 1.01F * limit_m) << mesh.surface.name;
     }
     const Status valid = validate_car(car);
     EXPECT_TRUE(valid) << valid.error().message;

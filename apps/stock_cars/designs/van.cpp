@@ -71,7 +71,7 @@ Fascia rear() {
                      Finish::plastic}},
         .stripes = {{{{0.705, 1.18}, {0.795, 1.18, 0.03}, {0.81, 1.0, 0.03}, {0.705, 1.0}}, 0.02, Finish::red_light},
                     {{{0.7, 0.92}, {0.82, 0.92}}, 0.05, Finish::amber_light},
-                    {{{0.7, 0.84}, {0.825, 0.84}}, 0.05, Finish::plate}},
+                    {{{0.7, 0.84}, {0.825, 0.84}}, 0.05, Finish::white_plastic}},
         .badge_height_m = 1.14,
         .plate_height_m = 0.455,
     };

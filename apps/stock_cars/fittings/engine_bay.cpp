@@ -56,7 +56,7 @@ void add_structure(Assembly& car, const Surface& surface, const Bay& bay) {
     add_pair(Finish::steel, moved(tower, {bay.wall_m + 0.03F, arch_top_m + 0.02F, design.wheels.front_axle_m - 0.05F}));
     car.add("engine_bay", Finish::gloss_black,
             tucked_inside(surface, box(bay.at(0.7F, 0.8F, 0.24F), {0.17F, 0.18F, 0.24F})));
-    car.add("engine_bay", Finish::plate,
+    car.add("engine_bay", Finish::white_plastic,
             tucked_inside(surface, rounded_box(bay.at(-0.7F, 0.85F, 0.16F), {0.16F, 0.12F, 0.11F}, 0.025F)));
 }
 

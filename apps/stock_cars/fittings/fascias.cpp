@@ -1,4 +1,5 @@
 #include "fittings/fittings.hpp"
+#include "fittings/number_plate.hpp"
 #include "geometry/shapes.hpp"
 
 #include <algorithm>
@@ -10,43 +11,6 @@ namespace {
 constexpr float stripe_lift_m = 0.003F;
 constexpr float behind_lens_m = -0.009F;
 constexpr float stripe_step_m = 0.05F;
-constexpr Vec3 plate_size_m{0.44F, 0.105F, 0.03F};
-
-// The name on the plates, as strokes in a box one unit square.
-const std::vector<std::vector<Vec2>>& plate_letters() {
-    static const std::vector<std::vector<Vec2>> letters{
-        {{1, 1}, {0, 1}, {0, 0}, {1, 0}},
-        {{0, 0}, {0, 1}, {1, 1}, {1, 0.5F}, {0.3F, 0.5F}, {1, 0}},
-        {{0, 1}, {0, 0}, {1, 0}, {1, 1}},
-        {{0, 0}, {0, 1}, {0.5F, 0.45F}, {1, 1}, {1, 0}},
-        {{0, 0}, {0, 1}, {1, 1}, {1, 0.45F}, {0, 0.45F}},
-        {{0, 1}, {0, 0}, {1, 0}},
-        {{1, 1}, {0, 1}, {0, 0.5F}, {0.8F, 0.5F}, {0, 0.5F}, {0, 0}, {1, 0}},
-    };
-    return letters;
-}
-
-// Facing +z, about the origin.
-Mesh lettering() {
-    constexpr Vec2 letter_m{0.032F, 0.058F};
-    constexpr float pitch_m = 0.054F;
-    constexpr float half_stroke_m = 0.005F;
-    Mesh mesh;
-    Vec2 origin = -0.5F * (letter_m + Vec2(pitch_m * (plate_letters().size() - 1), 0));
-    for (const std::vector<Vec2>& letter : plate_letters()) {
-        for (std::size_t i = 0; i + 1 < letter.size(); ++i) {
-            const Vec3 from{origin + letter[i] * letter_m, 0};
-            const Vec3 to{origin + letter[i + 1] * letter_m, 0};
-            const Vec3 along = half_stroke_m * glm::normalize(to - from);
-            const Vec3 up = glm::cross(z_axis, along);
-            const bool retraced = i > 0 && letter[i + 1] == letter[i - 1];
-            if (!retraced)
-                append(mesh, loft({{from - along - up, to + along - up}, {from - along + up, to + along + up}}));
-        }
-        origin.x += pitch_m;
-    }
-    return mesh;
-}
 
 class FasciaFitter {
 public:
@@ -167,10 +131,7 @@ private:
         const Vec3 bottom = surface_.from_wrap(end_, {0, height_m - 0.5F * plate_size_m.y});
         const float tilt_rad = sign_of(end_) * std::atan2(top.z - bottom.z, plate_size_m.y);
         const Vec3 centre = surface_.from_wrap(end_, {0, height_m});
-        const auto place = [&](const Mesh& mesh) { return moved(facing_out(turned(mesh, x_axis, tilt_rad)), centre); };
-        car_.add(node, Finish::plastic, place(box({0, 0, -0.011F}, plate_size_m + Vec3(0.016F, 0.016F, 0))));
-        car_.add(node, Finish::plate, place(box({0, 0, -0.008F}, plate_size_m)));
-        car_.add(node, Finish::plastic, place(moved(lettering(), 0.009F * z_axis)));
+        car_.add(node, Finish::lettered_plate, moved(facing_out(turned(number_plate(), x_axis, tilt_rad)), centre));
         car_.declare(end_ == End::front ? "socket_plate_front" : "socket_plate_rear", node, centre);
     }
 

@@ -205,6 +205,10 @@ void append(Mesh& mesh, const Mesh& more) {
     for (const std::uint32_t index : more.indices) mesh.indices.push_back(index + mesh.positions.size());
     mesh.positions.insert(mesh.positions.end(), more.positions.begin(), more.positions.end());
     mesh.normals.insert(mesh.normals.end(), more.normals.begin(), more.normals.end());
+    mesh.uv_sets.resize(more.uv_sets.size());
+    for (std::size_t set = 0; set < more.uv_sets.size(); ++set) {
+        mesh.uv_sets[set].insert(mesh.uv_sets[set].end(), more.uv_sets[set].begin(), more.uv_sets[set].end());
+    }
 }
 
 } // namespace crumple::stock

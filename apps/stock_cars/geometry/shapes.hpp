@@ -27,8 +27,8 @@ Mesh tube(const std::vector<Vec3>& path, float radius, int sides = 6);
 
 Mesh moved(Mesh mesh, Vec3 offset);
 Mesh turned(Mesh mesh, Vec3 axis, float angle_rad, Vec3 pivot = Vec3(0));
-Mesh mirrored(Mesh mesh); // in x
-Mesh flipped(Mesh mesh);  // inside out
-void append(Mesh& mesh, const Mesh& more);
+Mesh mirrored(Mesh mesh);                  // in x
+Mesh flipped(Mesh mesh);                   // inside out
+void append(Mesh& mesh, const Mesh& more); // which has the same UV sets, unless `mesh` is empty
 
 } // namespace crumple::stock

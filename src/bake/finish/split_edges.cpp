@@ -1,5 +1,6 @@
 #include "bake/finish/split_edges.hpp"
 
+#include "bake/finish/exposure.hpp"
 #include "bake/finish/lookup.hpp"
 #include "bake/finish/mesh_edit.hpp"
 #include "bake/finish/tidy.hpp"
@@ -14,6 +15,9 @@ namespace {
 constexpr float typical_car_length_m = 4.5F;
 constexpr float outer_edge_m = 0.09F; // about a third of the wavelength of a fold
 constexpr float inner_edge_m = 0.2F;
+// Trim that lies deeper than the folds reach, such as a floor or a frame, counts as inner.
+constexpr float fold_depth_m = 0.04F;
+constexpr float most_shallow_share_of_inner_trim = 0.3F;
 constexpr float piece_share_of_limit = 0.93F; // leaves room for the diagonals of a narrow strip
 constexpr double most_added_triangles = 300'000;
 constexpr float junction_tolerance_m = 3e-4F; // covers positions quantized to 14 bits
@@ -221,6 +225,16 @@ float affordable_coarsening(std::span<const Sheet> sheets) {
     return static_cast<float>(std::max(1.0, (from_edges + root) / (2 * most_added_triangles)));
 }
 
+std::vector<float> edge_limits_m(const CarModel& car) {
+    const std::vector<float> shallow = shallow_shares(car, fold_depth_m);
+    std::vector<float> limits_m;
+    for (const CarMesh& mesh : car.meshes) {
+        const bool buried = mesh.role == MeshRole::trim && shallow[limits_m.size()] < most_shallow_share_of_inner_trim;
+        limits_m.push_back(buried ? edge_limit_m(car, {.role = MeshRole::interior}) : edge_limit_m(car, mesh));
+    }
+    return limits_m;
+}
+
 } // namespace
 
 float edge_limit_m(const CarModel& car, const CarMesh& mesh) {
@@ -229,11 +243,13 @@ float edge_limit_m(const CarModel& car, const CarMesh& mesh) {
 }
 
 void split_long_edges(CarModel& car) {
+    const std::vector<float> limits_m = edge_limits_m(car);
     std::vector<Sheet> sheets;
     std::vector<Vec3> positions;
-    for (CarMesh& mesh : car.meshes) {
+    for (std::size_t number = 0; number < car.meshes.size(); ++number) {
+        CarMesh& mesh = car.meshes[number];
         if (mesh.wheel >= 0) continue;
-        sheets.push_back({&mesh.surface, edge_limit_m(car, mesh), static_cast<std::uint32_t>(positions.size())});
+        sheets.push_back({&mesh.surface, limits_m[number], static_cast<std::uint32_t>(positions.size())});
         positions.insert(positions.end(), mesh.surface.positions.begin(), mesh.surface.positions.end());
     }
     const float coarsening = affordable_coarsening(sheets);

@@ -4,7 +4,8 @@
 
 namespace crumple::bake {
 
-// The longest edge that lets a mesh of the body follow the folds of a crash.
+// The longest edge that lets a mesh of the body follow the folds of a crash. Trim that is buried deep in the car
+// is split no finer than the interior.
 float edge_limit_m(const CarModel& car, const CarMesh& mesh);
 
 // Splits the body's long edges, leaving its shape as it is. Edges that lie on one another, in any meshes, get

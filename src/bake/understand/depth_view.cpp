@@ -56,6 +56,12 @@ void DepthView::draw(Vec3 a, Vec3 b, Vec3 c, int face) {
     }
 }
 
+Vec3 DepthView::towards_viewer() const {
+    Vec3 direction(0);
+    direction[depth_axis_] = towards_viewer_;
+    return direction;
+}
+
 DepthView::Hit DepthView::at(int column, int row) const {
     Hit hit{low_, faces_[row * columns_ + column]};
     hit.point[column_axis_] += (static_cast<float>(column) + 0.5F) * cell_size_;

@@ -20,6 +20,7 @@ public:
     int columns() const { return columns_; }
     int rows() const { return rows_; }
     float cell_size() const { return cell_size_; }
+    Vec3 towards_viewer() const;
     Hit at(int column, int row) const;
     std::vector<Hit> hits() const;
     // Whether nothing lies much nearer the viewer than this point.
