@@ -1,47 +1,21 @@
 // The program itself, as a user runs it.
 #include "bake/model_kit.hpp"
+#include "support/program.hpp"
 
 #include <gtest/gtest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 #include <nlohmann/json.hpp>
 
 namespace crumple::test::kit {
 namespace {
 
-struct Ran {
-    int status = 0;
-    std::string out;
-    std::string errors;
-
-    nlohmann::json json() const { return nlohmann::json::parse(out); }
-};
-
 class BakeCommand : public testing::Test {
 protected:
     Ran bake(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), {(build_folder() / "bin" / "crumple").string(), "bake"});
-        std::vector<char*> pointers;
-        pointers.reserve(arguments.size() + 1);
-        for (std::string& argument : arguments) pointers.push_back(argument.data());
-        pointers.push_back(nullptr);
-        const pid_t child = fork();
-        if (child == 0) {
-            if (chdir(folder_.path().c_str()) == 0 && std::freopen(".out", "w", stdout) != nullptr &&
-                std::freopen(".errors", "w", stderr) != nullptr) {
-                execv(pointers[0], pointers.data());
-            }
-            _exit(127);
-        }
-        int status = 0;
-        waitpid(child, &status, 0);
-        return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".errors")};
+        arguments.insert(arguments.begin(), "bake");
+        return run_crumple(std::move(arguments), folder_.path());
     }
 
-    std::string read(const std::string& name) const {
-        const Bytes bytes = or_fail(read_file(folder_ / name, 1U << 30U));
-        return {bytes.begin(), bytes.end()};
-    }
+    std::string read(const std::string& name) const { return file_content(folder_ / name); }
     void write(const std::string& name, std::string_view text) const { or_fail(write_file(folder_ / name, text)); }
     void write_saloon(const std::string& name) const {
         or_fail(write_file(folder_ / name, or_fail(encode_glb(saloon()))));
@@ -55,7 +29,7 @@ TEST_F(BakeCommand, ReportsTheCarAndItsGuessesBakeItAgain) {
     write_saloon("my car.glb");
     const Ran first = bake({"my car.glb", "-o", "a.crumple", "--write-config", "guesses.toml", "--json"});
     ASSERT_EQ(first.status, 0) << first.errors;
-    const nlohmann::json report = first.json();
+    const nlohmann::json report = nlohmann::json::parse(first.out);
     EXPECT_NEAR(report.at("length_m").get<double>(), 4.4, 0.01);
     EXPECT_EQ(report.at("source_forward"), nlohmann::json::array({0, 0, 1}));
     EXPECT_EQ(report.at("wheels").size(), 4U);
@@ -96,7 +70,7 @@ TEST_F(BakeCommand, AFolderGoesOnPastFailuresAndSkipsWhatIsUnchanged) {
     const auto statuses = [&] {
         const Ran ran = bake({"models", "-o", "baked", "--json"});
         EXPECT_EQ(ran.status, 1);
-        const nlohmann::json report = ran.json();
+        const nlohmann::json report = nlohmann::json::parse(ran.out);
         std::string all;
         for (const nlohmann::json& car : report.at("cars")) all += car.at("status").get<std::string>() + " ";
         return all;
