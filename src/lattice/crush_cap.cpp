@@ -8,6 +8,8 @@ namespace crumple::lattice {
 namespace {
 
 constexpr float stopping_distance_m = 0.02F;
+// A bumper gives back at least this much of its crush.
+constexpr float bumper_spring_m = 0.08F;
 constexpr float deepening_mps = 0.1F;
 constexpr float unyielding_strength = 200;
 // Links that yielded again before they had sprung back would keep their elastic crush.
@@ -29,7 +31,11 @@ void CrushCap::resist() {
     const auto crush_m = [&](int node) {
         return lattice_.position_m[node] - frame.position_m - rotation * structure.model.nodes[node].position_m;
     };
-    const auto is_capped = [&](int node) { return length_squared(crush_m(node)) >= resisting_m * resisting_m; };
+    const auto is_capped = [&](int node) {
+        const float allowed_m =
+            resisting_m + (structure.model.nodes[node].region == Region::bumper ? bumper_spring_m : 0);
+        return length_squared(crush_m(node)) >= allowed_m * allowed_m;
+    };
     if (std::ranges::none_of(structure.surface_nodes, is_capped)) return;
 
     thread_local std::vector<Vec3> shape_m;

@@ -132,14 +132,18 @@ private:
         const Vec3 outward = direction_or(patches[edge.faces[0]].normal + patches[edge.faces[1]].normal, Vec3(0));
         Vec3 normal = direction_or(apart_m, -outward);
         if (rod.radius_m == 0) {
-            const Vec3 travel = travel_m(rod.body, edge.nodes[along.x < 0.5F ? 0 : 1]);
-            const float coming = closest_on_segments(from_m + travel, to_m + travel, rod.from_m, rod.to_m).x;
-            const float from_end_m = std::min({along.x, 1 - along.x, coming, 1 - coming}) * glm::distance(from_m, to_m);
-            if (from_end_m < edge_end_m || along.y <= 0 || along.y >= 1) return;
+            if (along.y <= 0 || along.y >= 1) return;
             // A sharp edge has no thickness to tell its sides apart, so it only ever pushes into the car.
             normal = direction_or(glm::cross(to_m - from_m, rod.to_m - rod.from_m), -outward);
             if (glm::dot(normal, outward) > 0) normal = -normal;
             if (glm::dot(normal, outward) > -0.5F || glm::dot(normal, apart_m) < -deepest_overlap_m / 2) return;
+            // Where along the edge they will meet, which may be far from where they are closest now.
+            const Vec3 travel = travel_m(rod.body, edge.nodes[along.x < 0.5F ? 0 : 1]);
+            const float closing_m = std::max(-glm::dot(normal, travel), 1e-4F);
+            const Vec3 until_m = travel * std::clamp(glm::dot(normal, apart_m) / closing_m, 0.0F, 4.0F);
+            const float meeting = closest_on_segments(from_m + until_m, to_m + until_m, rod.from_m, rod.to_m).x;
+            if (std::min({along.x, 1 - along.x, meeting, 1 - meeting}) * glm::distance(from_m, to_m) < edge_end_m)
+                return;
         } else if (glm::dot(normal, outward) > 0.5F && is_uncrushed(edge)) {
             // The rod is inside the car, and must not be caught there. In a violent fold the faces say nothing of that.
             if (distance_m > rod.radius_m) return;
