@@ -17,6 +17,7 @@ constexpr float rod_slop_m = 0.002F;
 constexpr float edge_end_m = 0.04F;
 // For the same reason, a sharp edge is taken to lie this far inside its body.
 constexpr float blunting_m = 0.015F;
+constexpr float parallel_sine = 0.03F;
 
 float least_height_m(const Bounds& bounds_m, Vec3 normal) {
     return glm::dot(normal, bounds_m.centre()) - 0.5F * glm::dot(glm::abs(normal), bounds_m.size());
@@ -132,9 +133,11 @@ private:
         const Vec3 outward = direction_or(patches[edge.faces[0]].normal + patches[edge.faces[1]].normal, Vec3(0));
         Vec3 normal = direction_or(apart_m, -outward);
         if (rod.radius_m == 0) {
-            if (along.y <= 0 || along.y >= 1) return;
+            // Parallel edges do not cross, and the normal between them would be rounding error.
+            const Vec3 across = glm::cross(glm::normalize(to_m - from_m), glm::normalize(rod.to_m - rod.from_m));
+            if (along.y <= 0 || along.y >= 1 || !(glm::length(across) > parallel_sine)) return;
             // A sharp edge has no thickness to tell its sides apart, so it only ever pushes into the car.
-            normal = direction_or(glm::cross(to_m - from_m, rod.to_m - rod.from_m), -outward);
+            normal = glm::normalize(across);
             if (glm::dot(normal, outward) > 0) normal = -normal;
             if (glm::dot(normal, outward) > -0.5F || glm::dot(normal, apart_m) < -deepest_overlap_m / 2) return;
             // Where along the edge they will meet, which may be far from where they are closest now.
