@@ -139,7 +139,7 @@ public:
     }
 
     float boot() const {
-        constexpr float least_m2 = 0.35F;
+        constexpr float least_m2 = 0.28F; // a short saloon lid, partly under its spoiler
         constexpr float tail_m = 0.45F;
         const float waist_m = layout_.belt_m - layout_.sill_m;
         if (!spans(0.45F) || box_.low.z > layout_.bounds.low.z + tail_m) return 0;
