@@ -8,6 +8,7 @@ namespace crumple {
 namespace {
 
 constexpr std::size_t most_kept_frames = 64;
+constexpr float most_car_seconds = 50000; // their traces take about 400 MB
 
 // Keeps frames that are evenly spread over a run of any length, and every frame of the first impact.
 class FrameKeeper {
@@ -139,6 +140,10 @@ private:
 
 Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Vec3> axis) {
     if (scene.cars.empty()) return Error{"the scene has no car to record"};
+    if (scene.duration_s * static_cast<float>(scene.cars.size()) > most_car_seconds) {
+        return Error{fmt::format("{} cars for {} s is past the limit of {} car-seconds in one recording",
+                                 scene.cars.size(), scene.duration_s, most_car_seconds)};
+    }
     def.world.record_floors = true;
     const auto simulation = Simulation::create(scene, def);
     if (!simulation) return simulation.error();

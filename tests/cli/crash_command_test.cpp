@@ -104,6 +104,7 @@ TEST_F(CrashCommand, BadInputIsNamedAndLeavesEarlierResults) {
     expect_refusal(simulate("[[car]]\n[[prop]]\nshape = \"boxx\"\n"), "did you mean box?");
     expect_refusal(simulate("[[car]]\n[[prop]]\nshape = \"ramp\"\nsize_m = [1, 1, 1]\nmass_kg = 5\n"),
                    "cannot be dynamic");
+    expect_refusal(simulate("duration_s = 3600\n[[car]]\ncount = 99\nstep_m = [3, 0, 0]\n"), "limit of 50000");
     expect_refusal(simulate("name = \"empty\"\n"), "no car");
     EXPECT_EQ(file_content(folder / "out/report.json"), "earlier");
 }
