@@ -1,4 +1,5 @@
 // `crash` and `sim`, which write the same files.
+#include "arguments.hpp"
 #include "command.hpp"
 #include "recording_output.hpp"
 
@@ -35,7 +36,7 @@ struct CrashOptions {
 };
 
 void declare_run_options(CLI::App& command, RunOptions& options) {
-    command.add_option("--out", options.output.folder, "The folder to write to")->required();
+    command.add_option("--out", options.output.folder, "The folder to write to")->required()->check(not_empty);
     command.add_option("--threads", options.threads, "Threads to simulate on")->check(CLI::Range(1, 64));
     command.add_flag("--no-images", options.output.no_images, "Write no crash.png");
     command.add_flag("--scalar", options.scalar, "Use the scalar reference kernels, which give the same result");
@@ -65,11 +66,10 @@ Status crash(const CrashOptions& options) {
         def.test != CrashTest::rear) {
         return Error{"only the side and rear tests have another car, so --other and --other-mass do not apply"};
     }
-    const Result<SharedCarModel> car = load_car(options.car, default_stock_folder());
+    const Result<SharedCarModel> car = load_car_argument(options.car);
     if (!car) return car.error();
     def.car = weighing(*car, options.mass_kg);
-    const Result<SharedCarModel> other =
-        options.other.empty() ? def.car : load_car(options.other, default_stock_folder());
+    const Result<SharedCarModel> other = options.other.empty() ? def.car : load_car_argument(options.other);
     if (!other) return other.error();
     def.other = weighing(*other, options.other_mass_kg);
     def.damage.toughness = options.toughness;
@@ -80,6 +80,7 @@ Status crash(const CrashOptions& options) {
 Status simulate(const std::string& scene_file, const RunOptions& options) {
     const Result<Scene> scene = read_scene(scene_file, default_stock_folder());
     if (!scene) return scene.error();
+    print_warnings(scene->warnings);
     const Result<Recording> recording = record_scene(*scene, options.simulation());
     return recording ? deliver(*recording, options.output) : Error{scene_file + ": " + recording.error().message};
 }
@@ -90,12 +91,13 @@ std::function<Status()> declare_crash(CLI::App& command) {
     command.add_option("CAR", options->car, "A model file, a .crumple file, or sedan, hatchback, pickup or van")
         ->required();
     command.add_option("--test", options->test, "The rig")->required()->check(CLI::IsMember(tests));
-    command.add_option("--speed", options->speed_kmh, "km/h")->required();
-    command.add_option("--mass", options->mass_kg, "kg, instead of the car's own");
+    command.add_option("--speed", options->speed_kmh, "km/h")->required()->check(plain_number);
+    command.add_option("--mass", options->mass_kg, "kg, instead of the car's own")->check(plain_number);
     command.add_option("--other", options->other, "The car that drives into CAR in side and rear; by default its twin");
-    command.add_option("--other-mass", options->other_mass_kg, "kg");
+    command.add_option("--other-mass", options->other_mass_kg, "kg")->check(plain_number);
     command.add_option("--damage", options->damage, "The damage model")->check(CLI::IsMember({"lattice"}));
-    command.add_option("--toughness", options->toughness, "Multiplies the strength of the structure; 1 is realistic");
+    command.add_option("--toughness", options->toughness,
+                       "Multiplies the strength of the structure->check(plain_number); 1 is realistic");
     declare_run_options(command, options->run);
     return [options] { return crash(*options); };
 }

@@ -1,3 +1,4 @@
+#include "arguments.hpp"
 #include "command.hpp"
 
 #include <crumple/bake.hpp>
@@ -37,7 +38,7 @@ void print(const DriveArguments& arguments, const std::vector<DriveFigure>& figu
 Status drive(const DriveArguments& arguments) {
     const Result<SurfaceId> surface = builtin_surface_named(arguments.surface);
     if (!surface) return surface.error();
-    const Result<SharedCarModel> car = load_car(arguments.car, default_stock_folder());
+    const Result<SharedCarModel> car = load_car_argument(arguments.car);
     if (!car) return car.error();
     DriveTestDef def{.test = static_cast<DriveTest>(std::ranges::find(test_names, arguments.test) - test_names.begin()),
                      .surface = *surface,
@@ -61,9 +62,11 @@ std::function<Status()> declare(CLI::App& command) {
         ->required();
     command.add_option("--test", arguments->test, "Which test to run")->required()->check(CLI::IsMember(test_names));
     command.add_option("--surface", arguments->surface, "One of the fourteen surfaces")->capture_default_str();
-    command.add_option(
-        "--speed", arguments->speed_kmh,
-        "In km/h, from 5 to 300: where brake (100) and coast (50) start, or about where the skidpad's limit falls");
+    command
+        .add_option(
+            "--speed", arguments->speed_kmh,
+            "In km/h, from 5 to 300: where brake (100) and coast (50) start, or about where the skidpad's limit falls")
+        ->check(plain_number);
     command.add_option("--handling", arguments->handling, "A handling file in place of the car's own set-up");
     command.add_flag("--no-abs", arguments->no_abs, "Let the wheels lock");
     command.add_flag("--bogging", arguments->bogging, "Add the drag of sand, mud and water to their grip");

@@ -40,6 +40,9 @@ Status deliver(const Recording& recording, const OutputOptions& options) {
     const std::filesystem::path folder = options.folder;
     if (Status written = write_recording(recording, folder); !written) return written;
     std::string files = "report.json, trace.csv, before.glb and after.glb";
+    // An earlier run's picture would pass for this one's.
+    std::error_code ignored;
+    std::filesystem::remove(folder / "crash.png", ignored);
     if (!options.no_images) {
         if (const Result<Image> sheet = draw_crash_sheet(sheet_of(recording))) {
             const Result<Bytes> png = encode_png(*sheet);

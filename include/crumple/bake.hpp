@@ -72,8 +72,9 @@ Result<BakeSettings> read_bake_settings(const std::filesystem::path& toml_file);
 // The guesses as a commented TOML file that `read_bake_settings` reads.
 std::string guesses_as_toml(const BakedCar& baked);
 
-// Takes the name of a stock car, a .crumple file, or a model file, which it bakes.
-Result<SharedCarModel> load_car(const std::string& name_or_path, const std::filesystem::path& stock_folder);
+// Takes the name of a stock car, a .crumple file, or a model file, which it bakes, appending to `warnings`.
+Result<SharedCarModel> load_car(const std::string& name_or_path, const std::filesystem::path& stock_folder,
+                                std::vector<std::string>* warnings = nullptr);
 // ../share/crumple/cars from the running program.
 std::filesystem::path default_stock_folder();
 

@@ -31,6 +31,7 @@ struct Scene {
     std::vector<SceneCar> cars;
     std::vector<SceneProp> props;
     std::vector<PatchDef> patches;
+    std::vector<std::string> warnings; // from baking the model files that it names
 };
 
 // A level square whose top is at y = 0.

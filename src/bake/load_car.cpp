@@ -27,7 +27,7 @@ bool is_baked(const fs::path& path) {
     return start == signature;
 }
 
-Result<SharedCarModel> load_file(const fs::path& path) {
+Result<SharedCarModel> load_file(const fs::path& path, std::vector<std::string>* warnings) {
     if (is_baked(path)) {
         Result<CarModel> car = load_car(path);
         if (!car) return car.error();
@@ -35,6 +35,9 @@ Result<SharedCarModel> load_file(const fs::path& path) {
     }
     Result<BakedCar> baked = bake_car(path);
     if (!baked) return baked.error();
+    for (const std::string& warning : baked->report.warnings) {
+        if (warnings != nullptr) warnings->push_back(path.filename().string() + ": " + warning);
+    }
     return std::make_shared<const CarModel>(std::move(baked->car));
 }
 
@@ -53,14 +56,15 @@ std::vector<std::string> stock_names(const fs::path& stock_folder) {
 
 } // namespace
 
-Result<SharedCarModel> load_car(const std::string& name_or_path, const fs::path& stock_folder) {
+Result<SharedCarModel> load_car(const std::string& name_or_path, const fs::path& stock_folder,
+                                std::vector<std::string>* warnings) {
     const fs::path path(name_or_path);
-    if (path.has_parent_path() || path.has_extension()) return load_file(path);
+    if (path.has_parent_path() || path.has_extension()) return load_file(path, warnings);
 
     std::error_code ignored;
     for (const fs::path& file :
          {stock_folder / (name_or_path + ".crumple"), stock_folder / (name_or_path + ".glb"), path}) {
-        if (fs::is_regular_file(file, ignored)) return load_file(file);
+        if (fs::is_regular_file(file, ignored)) return load_file(file, warnings);
     }
     const std::vector<std::string> names = stock_names(stock_folder);
     if (names.empty()) {

@@ -1,2 +1,6 @@
 find_package(hwy REQUIRED GLOBAL)
 crumple_library(lattice PUBLIC crumple::model PRIVATE hwy::hwy)
+# Unrolls the short fixed loops over corners, axes and link directions. The sanitizers' build keeps its own level.
+if(NOT CRUMPLE_SANITIZE)
+    target_compile_options(crumple_lattice PRIVATE $<$<CONFIG:Release>:-O3>)
+endif()

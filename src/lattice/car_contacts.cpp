@@ -13,8 +13,17 @@ constexpr float face_overhang = 0.1F;
 // A node on the rim of one car is as near to the other's flank as to its end. This settles it for the opposing face.
 constexpr float opposing_preference_m = 0.04F;
 constexpr float opposing_cosine = -0.1F;
+// Within one car, the cells keep layers this near from passing through each other.
+constexpr int neighbouring_layers = 3;
 
 } // namespace
+
+bool is_folded_double(const Lattice& lattice) {
+    const LatticeModel& model = lattice.structure->model;
+    const auto middle_m = [&](int z) { return lattice.position_m[model.index({model.size.x / 2, 0, z})]; };
+    const Vec3 centre_m = middle_m(model.size.z / 2);
+    return glm::dot(middle_m(0) - centre_m, middle_m(model.size.z - 1) - centre_m) > 0;
+}
 
 void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<int>& near_faces,
                        std::vector<Contact>& contacts) {
@@ -31,9 +40,16 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
         const Vec3 point_m = car.points_m()[i];
         if (!near_other_m.contains(point_m)) continue;
         const Vec3 outward = car.node_normal(nodes[i]);
+        const auto is_own_neighbour = [&](int face) {
+            if (&car != &other) return false;
+            const Structure& structure = *car.lattice().structure;
+            return std::abs(structure.model.at(structure.faces[face][0]).z - structure.model.at(nodes[i]).z) <=
+                   neighbouring_layers;
+        };
         std::optional<FaceProjection> way_out;
         float best_m = infinity;
         for (const int face : near_faces) {
+            if (is_own_neighbour(face)) continue;
             const float radius_m = patches[face].radius_m + reach_m;
             if (length_squared(point_m - patches[face].centre_m) > radius_m * radius_m) continue;
             const FaceProjection over = other.project(face, point_m);

@@ -87,6 +87,28 @@ void record(Contact& contact, float impulse_ns, float closing_speed_mps, int sub
     contact.closing_speed_mps = closing_speed_mps;
 }
 
+// Most contacts are one node on something fixed, where mass cancels out and there is much less to do.
+bool is_node_on_fixed(const Contact& contact) {
+    return contact.point.count == 1 && contact.obstacle != nullptr && !contact.obstacle->moves;
+}
+
+// Takes up to `most_mps` off the node's closing speed, with friction, and returns the change of velocity.
+inline Vec3 brake_node(Contact& contact, float most_mps, int substep) {
+    NodeField& velocities_mps = contact.point.lattice->velocity_mps;
+    const Vec3 velocity_mps = velocities_mps[contact.point.nodes[0]];
+    const float closing_mps = -glm::dot(velocity_mps, contact.normal);
+    if (closing_mps <= 0) return Vec3(0);
+    const float braking_mps = std::min(closing_mps, most_mps);
+    const Vec3 sliding_mps = velocity_mps + contact.normal * closing_mps;
+    const float grip_mps = contact.friction * braking_mps;
+    const float squared = length_squared(sliding_mps);
+    const float held = squared > grip_mps * grip_mps ? grip_mps / std::sqrt(squared) : 1;
+    const Vec3 change_mps = contact.normal * braking_mps - sliding_mps * held;
+    velocities_mps.set(contact.point.nodes[0], velocity_mps + change_mps);
+    record(contact, braking_mps / contact.node_response, closing_mps, substep);
+    return change_mps;
+}
+
 void take_out(Contact& contact, float overlap_m, int substep) {
     const Vec3 velocity_mps = relative_velocity_mps(contact);
     const float closing_mps = std::max(-glm::dot(velocity_mps, contact.normal), 0.0F);
@@ -101,7 +123,12 @@ void take_out(Contact& contact, float overlap_m, int substep) {
 inline float restore(Contact& contact, int substep) {
     const float overlap_m = contact.least_gap_m - gap_m(contact);
     if (overlap_m <= negligible_overlap_m) return 0;
-    take_out(contact, overlap_m, substep);
+    if (is_node_on_fixed(contact)) {
+        brake_node(contact, infinity, substep);
+        contact.point.lattice->position_m.add(contact.point.nodes[0], contact.normal * overlap_m);
+    } else {
+        take_out(contact, overlap_m, substep);
+    }
     return overlap_m;
 }
 
@@ -118,7 +145,10 @@ void hold_contacts(std::span<Contact> contacts, int substep, float dt_s) {
     bool shares_nodes = false;
     for (Contact& contact : contacts) {
         const float overlap_m = contact.least_gap_m - gap_m(contact);
-        if (overlap_m > 0) {
+        if (overlap_m > 0 && is_node_on_fixed(contact)) {
+            contact.point.lattice->position_m.add(contact.point.nodes[0],
+                                                  brake_node(contact, overlap_m / dt_s, substep) * dt_s);
+        } else if (overlap_m > 0) {
             const Vec3 velocity_mps = relative_velocity_mps(contact);
             const float closing_mps = std::max(-glm::dot(velocity_mps, contact.normal), 0.0F);
             // Never more than stops it: a bounce would be energy from nowhere.

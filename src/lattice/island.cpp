@@ -110,6 +110,7 @@ void Island::find_contacts(float speed_mps, float dt_s) {
         Surface& surface = members_[i].surface;
         surface.update(*lattices[i]);
         find_obstacle_contacts(surface, obstacles, motions_, ahead, contacts_);
+        if (is_folded_double(*lattices[i])) find_car_contacts(surface, surface, ahead.reach_m, near_faces_, contacts_);
         for (std::size_t j = 0; j < i; ++j) {
             find_car_contacts(surface, members_[j].surface, ahead.reach_m, near_faces_, contacts_);
             find_car_contacts(members_[j].surface, surface, ahead.reach_m, near_faces_, contacts_);

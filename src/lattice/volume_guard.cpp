@@ -67,9 +67,12 @@ void VolumeGuard::mend_batch(std::span<const int> cells, float dt_s) {
     float* positions = lattice_->position_m.data();
     float* velocities = lattice_->velocity_mps.data();
     const auto for_each_value = [&, slots = structure.slots, offsets = structure.corner_offsets](const auto& copy) {
-        for (int row = 0; row < 8 * 3; ++row) {
-            const int first = offsets[row / 3] + row % 3 * slots;
-            for (int lane = 0; lane < count; ++lane) copy(row * block_size + lane, first + cells[lane]);
+        for (int lane = 0; lane < count; ++lane) {
+            for (int corner = 0; corner < 8; ++corner) {
+                for (int axis = 0; axis < 3; ++axis) {
+                    copy((3 * corner + axis) * block_size + lane, cells[lane] + offsets[corner] + axis * slots);
+                }
+            }
         }
     };
     batch_.inverse_volumes = {};

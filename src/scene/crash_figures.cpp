@@ -12,6 +12,7 @@ constexpr double rebound_from_s = 0.04;
 constexpr double rebound_to_s = 0.08;
 constexpr double delta_v_smoothing_s = 0.02;
 constexpr double pulse_length_s = 0.3;
+constexpr float least_closing_mps = 0.45F;
 
 // The largest change of velocity, smoothed, up to sample `last`.
 float delta_v_mps(std::span<const FloorSample> floor, std::size_t last, std::size_t smoothing) {
@@ -95,6 +96,12 @@ CrashFigures measure_impact(std::span<const FloorSample> floor, std::span<const 
 
     std::size_t stop = 0;
     while (stop + 1 < floor.size() && closing_mps(stop) > 0) ++stop;
+    // In a glancing blow, or a knock at one end, the floor never closes or never stops.
+    const bool stops = closing_mps(0) > least_closing_mps && closing_mps(stop) <= 0;
+    if (!stops) {
+        figures.delta_v_mps = delta_v_mps(floor, floor.size() - 1, samples_in(delta_v_smoothing_s));
+        return figures;
+    }
     figures.time_to_stop_s = static_cast<float>(floor[stop].time_s - floor[0].time_s);
     figures.dynamic_crush_m = glm::dot(Vec3(floor[stop].position_m - floor[0].position_m), direction);
     const std::size_t first = std::min(stop + samples_in(rebound_from_s), floor.size() - 1);
@@ -102,25 +109,35 @@ CrashFigures measure_impact(std::span<const FloorSample> floor, std::span<const 
     float rebound_mps = 0;
     for (std::size_t at = first; at <= last; ++at)
         rebound_mps -= closing_mps(at) / static_cast<float>(last + 1 - first);
-    if (closing_mps(0) > 0) figures.restitution = std::max(rebound_mps / closing_mps(0), 0.0F);
+    figures.restitution = std::max(rebound_mps / closing_mps(0), 0.0F);
     figures.delta_v_mps = delta_v_mps(floor, last, samples_in(delta_v_smoothing_s));
     return figures;
 }
 
 Crush measure_crush(const LatticeModel& lattice, std::span<const Vec3> shape_m) {
-    // Each grid line is measured from end to end, so that a car bent like a banana does not count as crushed.
+    // A line that is only bent, as when a car wraps round a pole, is no shorter along itself, so that decides the
+    // axis. The crush along it is then read from end to end, as with a tape measure.
+    Vec3 squashed_m(0);
     Vec3 deepest_m(0);
-    for (int node = 0; node < static_cast<int>(shape_m.size()); ++node) {
+    for (int first = 0; first < static_cast<int>(shape_m.size()); ++first) {
         for (int axis = 0; axis < 3; ++axis) {
-            if (lattice.at(node)[axis] != 0) continue;
-            const int far = node + (lattice.size[axis] - 1) * lattice.link_offset(axis);
-            const float before_m = lattice.nodes[far].position_m[axis] - lattice.nodes[node].position_m[axis];
-            deepest_m[axis] = std::max(deepest_m[axis], before_m - (shape_m[far][axis] - shape_m[node][axis]));
+            if (lattice.at(first)[axis] != 0) continue;
+            const auto shortening_m = [&](int from, int to) {
+                return glm::distance(lattice.nodes[from].position_m, lattice.nodes[to].position_m) -
+                       glm::distance(shape_m[from], shape_m[to]);
+            };
+            const int stride = lattice.link_offset(axis);
+            const int last = first + (lattice.size[axis] - 1) * stride;
+            float along_m = 0;
+            for (int node = first; node < last; node += stride) along_m += shortening_m(node, node + stride);
+            squashed_m[axis] = std::max(squashed_m[axis], along_m);
+            deepest_m[axis] = std::max(deepest_m[axis], shortening_m(first, last));
         }
     }
-    const float most_m = std::max({deepest_m.x, deepest_m.y, deepest_m.z});
-    if (most_m == 0) return {};
-    return {most_m == deepest_m.z ? std::max(mean_shortening_m(lattice, shape_m), 0.0F) : most_m, most_m};
+    const float across_m = std::max(squashed_m.x, squashed_m.y);
+    if (squashed_m.z > across_m) return {std::max(mean_shortening_m(lattice, shape_m), 0.0F), deepest_m.z};
+    const float crush_m = squashed_m.x == across_m ? deepest_m.x : deepest_m.y;
+    return {crush_m, crush_m};
 }
 
 } // namespace crumple::scene

@@ -92,10 +92,25 @@ Status write_recording(const Recording& recording, const std::filesystem::path& 
     if (!before) return before.error();
     const Result<Bytes> after = encode_glb(car_as_model(recording.cars[0].after));
     if (!after) return after.error();
-    if (Status written = write_file(folder / "before.glb", *before); !written) return written;
-    if (Status written = write_file(folder / "after.glb", *after); !written) return written;
-    if (Status written = write_file(folder / "trace.csv", trace_csv(recording)); !written) return written;
-    return write_file(folder / "report.json", report_json(recording));
+    const std::string trace = trace_csv(recording);
+    const std::string report = report_json(recording);
+    const auto text_of = [](const Bytes& bytes) {
+        return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    };
+    const std::array<std::pair<std::filesystem::path, std::string_view>, 4> files = {
+        {{folder / "before.glb", text_of(*before)},
+         {folder / "after.glb", text_of(*after)},
+         {folder / "trace.csv", trace},
+         {folder / "report.json", report}}};
+    for (const auto& [path, content] : files) {
+        std::error_code ignored;
+        if (std::filesystem::is_directory(path, ignored))
+            return Error{"cannot write " + path.string() + ": it is a folder"};
+    }
+    for (const auto& [path, content] : files) {
+        if (Status written = write_file(path, content); !written) return written;
+    }
+    return {};
 }
 
 } // namespace crumple

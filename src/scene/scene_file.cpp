@@ -84,7 +84,8 @@ private:
         SharedCarModel& loaded = models_[{name, 0}];
         if (!loaded) {
             const bool is_file = name.find_first_of("./\\") != std::string::npos;
-            const auto model = load_car(is_file ? scene::path_beside(folder_, name).string() : name, stock_folder_);
+            const auto model =
+                load_car(is_file ? scene::path_beside(folder_, name).string() : name, stock_folder_, &scene_.warnings);
             if (!model) table.refuse("model", "cannot be used: " + model.error().message);
             loaded = *model;
         }

@@ -67,15 +67,10 @@ void apply_loads(Car& car, Vec3 gravity_mps2) {
     }
 }
 
-FloorSample sample_floor(const lattice::Lattice& lattice, double time_s) {
-    Vec3 position_m(0);
-    Vec3 velocity_mps(0);
-    for (const int node : lattice.structure->floor_nodes) {
-        position_m += lattice.position_m[node];
-        velocity_mps += lattice.velocity_mps[node];
-    }
-    const auto count = static_cast<float>(lattice.structure->floor_nodes.size());
-    return {time_s, glm::dvec3(lattice.origin_m) + glm::dvec3(position_m / count), velocity_mps / count};
+glm::dvec3 floor_position_m(const lattice::Lattice& lattice) {
+    glm::dvec3 sum_m(0);
+    for (const int node : lattice.structure->floor_nodes) sum_m += lattice.position_m[node];
+    return glm::dvec3(lattice.origin_m) + sum_m / static_cast<double>(lattice.structure->floor_nodes.size());
 }
 
 } // namespace
@@ -140,9 +135,18 @@ void LiveCars::prepare(WorldState& world, Group& group) {
 // Runs on any thread, so it writes to nothing outside the group.
 void LiveCars::simulate(const WorldState& world, Group& group) {
     const double step_s = static_cast<double>(world.def.tick_s) / lattice::substep_count(world.def.tick_s);
+    std::vector<glm::dvec3> floors_m;
+    if (world.def.record_floors) {
+        for (const Car* car : group.cars) floors_m.push_back(floor_position_m(*car->lattice));
+    }
+    // A sensor reads how the floor really moves, which includes what the volume guard moves without velocity.
     const auto record = [&](int substep) {
-        for (Car* car : group.cars)
-            car->floor_trace.push_back(sample_floor(*car->lattice, world.time_s + (substep + 1) * step_s));
+        for (std::size_t member = 0; member < group.cars.size(); ++member) {
+            Car& car = *group.cars[member];
+            const glm::dvec3 before_m = std::exchange(floors_m[member], floor_position_m(*car.lattice));
+            car.floor_trace.push_back(
+                {world.time_s + (substep + 1) * step_s, floors_m[member], (floors_m[member] - before_m) / step_s});
+        }
     };
     group.island.step(lattice::choose_kernels(world.def.simd), world.host.gravity_mps2(), world.def.tick_s,
                       world.def.record_floors ? std::function<void(int)>(std::cref(record)) : nullptr);
@@ -158,6 +162,7 @@ void LiveCars::report(WorldState& world, Group& group) {
     };
     const double step_s = static_cast<double>(world.def.tick_s) / lattice::substep_count(world.def.tick_s);
     for (const lattice::Touch& touch : group.island.touches()) {
+        if (touch.other_lattice == touch.lattice) continue;
         Car& car = *car_with(touch.lattice);
         Approach met{.point_m = touch.lattice->origin_m + touch.point_m, .normal = touch.normal};
         if (touch.obstacle != nullptr) {

@@ -56,17 +56,23 @@ void push_rigid_body(Host& host, const Car& car, float dt_s) {
     host.apply_impulse(car.body, force_n * dt_s, torque_nm * dt_s);
 }
 
-// The host moves a body at its final velocity throughout the tick.
+Vec3 floor_centre_m(const Car& car) {
+    const lattice::Structure& structure = car.kind->structure;
+    if (car.shape_m.empty()) return structure.floor_centre_m;
+    Vec3 sum_m(0);
+    for (const int node : structure.floor_nodes) sum_m += car.shape_m[node];
+    return sum_m / static_cast<float>(structure.floor_nodes.size());
+}
+
+// The host moves a body evenly through the tick.
 void record_rigid_floor(const WorldState& world, Car& car, const BodyState& before) {
-    const Vec3 floor_m = car.shape_m.empty() ? car.kind->structure.floor_centre_m : [&] {
-        Vec3 sum_m(0);
-        for (const int node : car.kind->structure.floor_nodes) sum_m += car.shape_m[node];
-        return sum_m / static_cast<float>(car.kind->structure.floor_nodes.size());
-    }();
-    const glm::dvec3 from_m = before.pose.to_world(floor_m);
-    const glm::dvec3 to_m = car.state.pose.to_world(floor_m);
-    const Vec3 arm_m = car.state.pose.rotation * (floor_m - car.mass.centre_m);
-    const Vec3 velocity_mps = car.state.velocity_mps + glm::cross(car.state.spin_radps, arm_m);
+    const Vec3 floor_m = floor_centre_m(car);
+    const auto floor_at = [&](const Pose& pose) {
+        return glm::dvec3(pose.position_m) + glm::dvec3(pose.rotation * floor_m);
+    };
+    const glm::dvec3 from_m = floor_at(before.pose);
+    const glm::dvec3 to_m = floor_at(car.state.pose);
+    const Vec3 velocity_mps = (to_m - from_m) / static_cast<double>(world.def.tick_s);
     const int substeps = lattice::substep_count(world.def.tick_s);
     for (int substep = 1; substep <= substeps; ++substep) {
         const double share = static_cast<double>(substep) / substeps;

@@ -82,8 +82,10 @@ TEST_F(CrashCommand, PassesTheIndependentAudit) {
     expect_clean_audit({"--corridor"});
     ASSERT_EQ(crash("sedan", "wall", "8").status, 0);
     expect_clean_audit({"--corridor"});
-    ASSERT_EQ(crash("sedan", "rollover", "40").status, 0);
-    expect_clean_audit();
+    for (const auto& [rig, speed_kmh] : {std::pair("rollover", "40"), {"pole", "120"}}) {
+        ASSERT_EQ(crash("sedan", rig, speed_kmh).status, 0);
+        expect_clean_audit();
+    }
 }
 
 TEST_F(CrashCommand, BadInputIsNamedAndLeavesEarlierResults) {
@@ -97,6 +99,8 @@ TEST_F(CrashCommand, BadInputIsNamedAndLeavesEarlierResults) {
     expect_refusal(crash("sedan", "wall", "nan"), "--speed");
     expect_refusal(crash("sedan", "wall", "56", {"--mass", "0"}), "--mass");
     expect_refusal(crash("sedan", "wall", "56", {"--other", "van"}), "--other");
+    expect_refusal(crash("sedan", "wall", "5,5"), "--speed");
+    expect_refusal(crumple({"crash", "sedan", "--test", "wall", "--speed", "9", "--out", ""}), "--out");
     expect_refusal(crumple({"smash"}), "smash");
     expect_refusal(simulate("[[car]]\nsped_kmh = 30\n"),
                    "line 2: car.sped_kmh is not a known key; did you mean speed_kmh?");

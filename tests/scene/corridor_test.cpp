@@ -84,6 +84,16 @@ TEST(Corridors, SpeedsInBetweenGiveResultsInBetween) {
     }
 }
 
+TEST(Corridors, ACarWrappedRoundAPoleIsMeasuredAcross) {
+    float slower_m = 0;
+    for (const float speed_kmh : {32, 50, 60, 80, 120}) {
+        const float crush_m = crash(stock_car(), CrashTest::pole, speed_kmh).residual_crush_m;
+        EXPECT_GT(crush_m, slower_m) << speed_kmh;
+        EXPECT_LT(crush_m, stock_car()->bounds_m.size().x) << speed_kmh;
+        slower_m = crush_m;
+    }
+}
+
 TEST(Corridors, StrengthFollowsMass) {
     const auto heavy = std::make_shared<const CarModel>(with_mass(*stock_car(), 2800));
     EXPECT_NEAR(crash(heavy, CrashTest::wall, 40).residual_crush_m,

@@ -29,7 +29,7 @@ struct Strengths {
     float flank_g_per_m = 2.5F; // sideways, for each metre of the car's length
     float core_factor = 2.0F;   // the floor tunnel and cross-members, against the flanks
     float upright_g_per_m = 11;
-    float roof_g_per_m = 3;
+    float roof_g_per_m = 5.5F;
     float cabin_diagonal_share = 0.64F; // of the weaker of the two axial links beside it
 };
 
