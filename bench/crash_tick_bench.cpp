@@ -13,7 +13,7 @@
 namespace crumple::bench {
 namespace {
 
-constexpr int rounds = 12;
+constexpr int rounds = 60;
 constexpr int ticks = 9; // the first 0.15 s
 constexpr float tick_s = 1.0F / 60;
 constexpr float speed_mps = 56 / kmh_per_mps;

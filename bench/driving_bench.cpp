@@ -124,13 +124,13 @@ double jolt_us(const CarModel& model) {
 }
 
 Result<Measurement> driving_tick(const Subject& subject) {
-    return catch_failure("", [&] {
-        Measurement result =
-            race(rounds, [&] { return crumple_us(subject.sedan); }, [&] { return jolt_us(*subject.sedan); });
-        result.baseline =
-            "one of 100 rigid Jolt WheeledVehicleController cars with cylinder-cast wheels, on one thread";
-        return result;
+    Result<Measurement> result = catch_failure("", [&] {
+        return race(rounds, [&] { return crumple_us(subject.sedan); }, [&] { return jolt_us(*subject.sedan); });
     });
+    if (result)
+        result->baseline =
+            "one of 100 rigid Jolt WheeledVehicleController cars with cylinder-cast wheels, on one thread";
+    return result;
 }
 
 const Registration registration("driving_tick", driving_tick);

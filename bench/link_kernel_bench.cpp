@@ -6,8 +6,8 @@
 namespace crumple::bench {
 namespace {
 
-constexpr int rounds = 30;
-constexpr int ticks = 4;
+constexpr int rounds = 400;
+constexpr int ticks = 2;
 constexpr int substeps_per_tick = 32;
 
 // The same links under the same law, as a list of beams between an array of nodes.

@@ -68,9 +68,10 @@ void Lattice::move_origin(Vec3 new_origin_m) {
     origin_m = new_origin_m;
 }
 
-void Lattice::reset_loads(Vec3 acceleration_mps2) {
+void Lattice::reset_loads(Vec3 acceleration_mps2, Vec3 angular_radps2, Vec3 centre_m) {
     for (int node = 0; node < structure->node_count; ++node) {
-        load_n.set(node, structure->model.nodes[node].mass_kg * acceleration_mps2);
+        const Vec3 swing_mps2 = glm::cross(angular_radps2, position_m[node] - centre_m);
+        load_n.set(node, structure->model.nodes[node].mass_kg * (acceleration_mps2 + swing_mps2));
     }
 }
 

@@ -28,8 +28,8 @@ struct Lattice {
     // Makes positions relative to another origin.
     void move_origin(Vec3 new_origin_m);
 
-    // Replaces the loads with an acceleration of every node.
-    void reset_loads(Vec3 acceleration_mps2);
+    // Replaces the loads with those that would accelerate the lattice as one body about `centre_m`.
+    void reset_loads(Vec3 acceleration_mps2, Vec3 angular_radps2, Vec3 centre_m);
     // Spreads a force at a point over the cell at `coordinates`, keeping its moment.
     void add_load(Vec3 coordinates, Vec3 force_n, Vec3 point_m);
 

@@ -1,7 +1,6 @@
 #include "world/live_cars.hpp"
 
 #include "core/geometry.hpp"
-#include "model/embedding.hpp"
 #include "world/impacts.hpp"
 
 #include <algorithm>
@@ -50,20 +49,21 @@ Bounds swept_bounds_m(const lattice::Lattice& lattice, float dt_s) {
 void apply_loads(Car& car, Vec3 gravity_mps2) {
     lattice::Lattice& lattice = *car.lattice;
     const Pose frame{car.state.pose.position_m - lattice.origin_m, car.state.pose.rotation};
-    // A load near the centre of mass, such as drag, acts on the whole car.
-    const auto is_spread = [&](const BodyLoad& load) {
-        return load.wheel < 0 && glm::distance(load.point_m, car.mass.centre_m) < 0.3F;
-    };
-    Vec3 acceleration_mps2 = gravity_mps2;
+    // Only a car's own wheels load it in one place. Another's stand on its collider, which does not give way while the
+    // lattice is live, so they would crush it without end.
+    Vec3 force_n(0);
+    Vec3 torque_nm(0);
     for (const BodyLoad& load : car.loads) {
-        if (is_spread(load)) acceleration_mps2 += load.force_n / car.mass.mass_kg;
+        if (load.wheel >= 0) continue;
+        force_n += load.force_n;
+        torque_nm += glm::cross(load.point_m - car.mass.centre_m, glm::conjugate(frame.rotation) * load.force_n);
     }
-    lattice.reset_loads(acceleration_mps2);
+    lattice.reset_loads(gravity_mps2 + force_n / car.mass.mass_kg,
+                        frame.rotation * (glm::inverse(car.mass.inertia_kgm2) * torque_nm),
+                        frame.to_world(car.mass.centre_m));
     for (const BodyLoad& load : car.loads) {
-        if (is_spread(load)) continue;
-        const Vec3 coordinates = load.wheel >= 0 ? car.kind->wheel_coordinates[load.wheel]
-                                                 : lattice_coordinates(car.kind->model->lattice, load.point_m);
-        lattice.add_load(coordinates, load.force_n, frame.to_world(load.point_m));
+        if (load.wheel >= 0)
+            lattice.add_load(car.kind->wheel_coordinates[load.wheel], load.force_n, frame.to_world(load.point_m));
     }
 }
 

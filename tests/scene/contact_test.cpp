@@ -60,6 +60,12 @@ TEST(TwoCars, SayWhoHitWhom) {
     EXPECT_FALSE(run.status(1).last_hit_by);
 }
 
+TEST(TwoCars, AStackDoesNotCaveIn) {
+    Trial run(yard({car_at(Vec3(0)), car_at({0, 1.6F, 0}), car_at({0, 3.2F, 0})}));
+    run.play(1.5F);
+    for (int car = 0; car < 3; ++car) EXPECT_LT(run.crush(car).deepest_m, 0.2F) << car;
+}
+
 TEST(Pole, ACarWrappedRoundOneCanBePulledOff) {
     Trial run(yard({car_at({-0.2F, 0, -1.5F}, {0, 0, mps(90)}, yawed(90))}, {fixed(Cylinder{0.127F, 6}, {0, 2, 0})}));
     run.play(3);

@@ -73,14 +73,21 @@ TEST(Corridors, AConceptCarAt56) {
 }
 
 TEST(Corridors, SpeedsInBetweenGiveResultsInBetween) {
-    CarRecord slower = crash(stock_car(), CrashTest::wall, 8);
-    for (const float speed_kmh : {14, 20, 27, 33, 40, 48, 56}) {
-        const CarRecord faster = crash(stock_car(), CrashTest::wall, speed_kmh);
-        EXPECT_GT(faster.figures.dynamic_crush_m, slower.figures.dynamic_crush_m) << speed_kmh;
-        EXPECT_GT(faster.residual_crush_m, slower.residual_crush_m) << speed_kmh;
-        EXPECT_GT(faster.figures.delta_v_mps, slower.figures.delta_v_mps) << speed_kmh;
-        EXPECT_GT(faster.figures.peak_g, slower.figures.peak_g) << speed_kmh;
-        slower = faster;
+    for (std::size_t row = 1; row < wall_corridors.size(); ++row) {
+        const Range speeds_kmh{wall_corridors[row - 1].speed_kmh, wall_corridors[row].speed_kmh};
+        CarRecord slower = crash(stock_car(), CrashTest::wall, speeds_kmh.low);
+        // The peak has a plateau where the bumper bottoms out, so it is held between the two ends and no more.
+        const Range peaks_g{slower.figures.peak_g, crash(stock_car(), CrashTest::wall, speeds_kmh.high).figures.peak_g};
+        for (const float share : {0.33F, 0.67F, 1.0F}) {
+            const float speed_kmh = glm::mix(speeds_kmh.low, speeds_kmh.high, share);
+            SCOPED_TRACE(speed_kmh);
+            const CarRecord faster = crash(stock_car(), CrashTest::wall, speed_kmh);
+            EXPECT_GT(faster.figures.dynamic_crush_m, slower.figures.dynamic_crush_m);
+            EXPECT_GT(faster.residual_crush_m, slower.residual_crush_m);
+            EXPECT_GT(faster.figures.delta_v_mps, slower.figures.delta_v_mps);
+            EXPECT_TRUE(within(faster.figures.peak_g, peaks_g));
+            slower = faster;
+        }
     }
 }
 

@@ -15,21 +15,21 @@ struct Strengths {
     float lip_travel_m = 0.09F;
 
     // Crumple zones grow stronger from the tip towards the cabin.
-    float front_g = 14;
-    float front_g_per_m = 15;
+    float front_g = 12.5F;
+    float front_g_per_m = 21;
     float front_length_m = 1.15F;
     float rear_g = 6.1F;
     float rear_g_per_m = 9;
     float rear_length_m = 0.8F;
     float zone_diagonal_share = 0.47F; // of the lengthwise link beside it
-    float upper_row_share = 0.65F;     // the top of a crumple zone against its floor
+    float upper_row_share = 0.62F;     // the top of a crumple zone against its floor
     float engine_factor = 2.6F;
 
     float cabin_g = 60;
     float flank_g_per_m = 2.5F; // sideways, for each metre of the car's length
     float core_factor = 2.0F;   // the floor tunnel and cross-members, against the flanks
     float upright_g_per_m = 11;
-    float roof_g_per_m = 5.5F;
+    float roof_g_per_m = 4;
     float cabin_diagonal_share = 0.64F; // of the weaker of the two axial links beside it
 };
 
