@@ -1,3 +1,4 @@
+#include "bake/model_kit.hpp"
 #include "bake/panels/find_parts.hpp"
 #include "bake/understand/understand.hpp"
 #include "core/failure.hpp"
@@ -60,6 +61,49 @@ TEST(PanelsOfStockCars, AreTheArtistsWithOrWithoutNodes) {
                 << car.parts[part].name;
         }
     }
+}
+
+Draft open_car(std::initializer_list<Bounds> boxes, const PanelSettings& settings = {.interiors = false}) {
+    Model model = test::kit::blank_model();
+    for (const Bounds& box : boxes) test::kit::add(model, test::kit::box(box.low, box.high, test::kit::blue));
+    test::kit::add_axle(model, 1.2F);
+    test::kit::add_axle(model, -1.2F);
+    BakeSettings stance;
+    stance.forward = Vec3(0, 0, 1);
+    stance.scale = 1;
+    BakeReport report;
+    Draft draft = understand_car(model, stance, report);
+    find_parts(draft, settings);
+    return draft;
+}
+
+TEST(PanelsOfOpenCars, SeatsAreNotDoorsAndAnEngineIsNoSpoiler) {
+    const std::initializer_list<Bounds> buggy{
+        {{-0.6F, 0.3F, -1.5F}, {0.6F, 0.38F, 1.5F}},   // floor
+        {{-0.5F, 0.38F, 0.6F}, {0.5F, 0.7F, 1.6F}},    // nose
+        {{-0.4F, 0.38F, -1.6F}, {0.4F, 0.85F, -0.9F}}, // engine
+        {{-0.5F, 0.38F, -0.5F}, {0.5F, 0.5F, 0}},      // seat
+        {{-0.55F, 0.38F, -0.7F}, {0.55F, 1.4F, -0.5F}} // its back
+    };
+    const Draft draft = open_car(buggy);
+    EXPECT_EQ(count_parts(draft.car, PartKind::door), 0);
+    EXPECT_EQ(part_named(draft.car, "spoiler"), -1);
+    EXPECT_TRUE(test::kit::any_contains(draft.warnings, "did not cut \"door_front_left\""));
+
+    PanelSettings with_doors{.interiors = false};
+    with_doors.doors = 2;
+    EXPECT_EQ(count_parts(open_car(buggy, with_doors).car, PartKind::door), 2);
+}
+
+TEST(PanelsOfOpenCars, AWingBehindTheTailIsASpoiler) {
+    const Draft draft = open_car({
+        {{-0.35F, 0.06F, -1.6F}, {0.35F, 0.65F, 2}},      // tub
+        {{-0.65F, 0.06F, -0.7F}, {0.65F, 0.5F, 0.4F}},    // side pods
+        {{-0.03F, 0.3F, -1.8F}, {0.03F, 0.85F, -1.6F}},   // pylon
+        {{-0.55F, 0.85F, -2.05F}, {0.55F, 0.92F, -1.6F}}, // wing
+    });
+    EXPECT_GT(part_named(draft.car, "spoiler"), 0);
+    EXPECT_EQ(count_parts(draft.car, PartKind::boot), 0);
 }
 
 TEST(PanelsOfSharedCars, SuitEachVehicle) {

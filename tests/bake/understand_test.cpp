@@ -256,10 +256,31 @@ TEST(Understand, WhatIsNotACarIsRefusedWithTheReason) {
     add_axle(wheels, 1.3F);
     add_axle(wheels, -1.3F);
     EXPECT_TRUE(any_contains({refusal(wheels)}, "no body"));
+    EXPECT_TRUE(any_contains({refusal(wheels)}, "add a floor"));
 
     Model unsound = saloon();
     unsound.nodes[1].meshes[0].indices[0] = 1000;
     EXPECT_EQ(refusal(unsound), "node \"n1\" has an index out of range");
+}
+
+TEST(Understand, AKartWhoseFloorHangsBelowItsHubs) {
+    Model kart = blank_model();
+    add(kart, box({-0.4F, 0.04F, -1}, {0.4F, 0.08F, 1}, blue));
+    add(kart, box({-0.2F, 0.08F, -0.5F}, {0.2F, 0.55F, -0.1F}, black));
+    add_axle(kart, 0.6F, 0.55F, 0.14F);
+    add_axle(kart, -0.6F, 0.55F, 0.14F);
+    EXPECT_EQ(understand(kart).car.wheels.size(), 4U);
+}
+
+TEST(Understand, BareMetalIsNotLacqueredPaintOfTheSameColour) {
+    Model model = saloon();
+    model.materials[blue].clearcoat = 1;
+    const std::size_t painted = triangles_of(understand(model).car, MeshRole::paint);
+    model.materials[clear] = {"m3", model.materials[blue].base_colour};
+    add(model, box({-0.3F, 0.5F, 2.2F}, {0.3F, 0.6F, 2.22F}, clear));
+    EXPECT_GT(triangles_of(understand(model).car, MeshRole::paint), painted);
+    model.materials[clear].metallic = 1;
+    EXPECT_EQ(triangles_of(understand(model).car, MeshRole::paint), painted);
 }
 
 TEST(Understand, ABodyWithoutWheelsGetsTheRemedyAndTheRemedyWorks) {

@@ -4,6 +4,7 @@
 #include "bake/panels/joints.hpp"
 #include "bake/panels/modelled_parts.hpp"
 #include "bake/panels/shut_lines.hpp"
+#include "bake/panels/skin_cover.hpp"
 #include "core/failure.hpp"
 
 #include <algorithm>
@@ -100,6 +101,15 @@ void take_given_parts(Body& body, const Views& views, const PanelSettings& setti
     }
 }
 
+void cut_from_skin(Body& body, const Layout& layout, const Cut& cut) {
+    if (cut.kind == PartKind::bumper || is_covered_by_skin(layout, cut)) {
+        cut_out(body, layout.views, cut);
+    } else {
+        body.draft.warnings.push_back("did not cut " + in_quotes(cut.name) +
+                                      ", since its place is mostly open; a part can be given in the settings");
+    }
+}
+
 void cut_doors(Body& body, const Layout& layout, const PanelSettings& settings, float side) {
     const auto is_door = [&](const Panel& panel) {
         return panel.part.kind == PartKind::door && panel.outward.x * side > 0;
@@ -114,13 +124,18 @@ void cut_doors(Body& body, const Layout& layout, const PanelSettings& settings, 
             const auto holds_centre = [&](const HalfSpace& wall) { return wall.depth_m(panel.sheet.centre()) > 0; };
             return panel.part.name == cut.name || (is_door(panel) && std::ranges::all_of(cut.walls, holds_centre));
         });
-        if (!taken) cut_out(body, layout.views, cut);
+        if (taken) continue;
+        if (settings.doors) {
+            cut_out(body, layout.views, cut);
+        } else {
+            cut_from_skin(body, layout, cut);
+        }
     }
 }
 
 void cut_missing_parts(Body& body, const Layout& layout, const PanelSettings& settings) {
     const auto cut_if_missing = [&](const std::optional<Cut>& cut) {
-        if (cut && body.find_panel(cut->name) < 0) cut_out(body, layout.views, *cut);
+        if (cut && body.find_panel(cut->name) < 0) cut_from_skin(body, layout, *cut);
     };
     for (const float side : {1.0F, -1.0F}) cut_doors(body, layout, settings, side);
     cut_if_missing(plan_bonnet(layout));

@@ -146,17 +146,13 @@ public:
         if (box_.high.z > layout_.arches.back().z_m + 1.0F || box_.high.y < layout_.sill_m + 0.8F * waist_m) return 0;
         if (wraps(layout_.arches.back()) && box_.low.y < layout_.arches.back().y_m) return 0;
         if (layout_.car.vehicle_class == VehicleClass::pickup && box_.size().z > tail_m) return 0; // the bed
-        if (spoiler() > 0) return 0;
+        if (rides_on_tail() || has_air_under()) return 0;
         return (showing_.area_m2[from_above] + showing_.area_m2[from_behind]) / least_m2;
     }
 
     float spoiler() const {
         constexpr float least_m2 = 0.15F;
-        constexpr float deepest_m = 0.8F;
-        if (!spans(0.6F) || box_.centre().z > layout_.arches.back().z_m || box_.size().z > deepest_m) return 0;
-        if (box_.high.y < layout_.belt_m || box_.size().y > deepest_m) return 0;
-        return showing_.over_skin_m2 > 0.5F * showing_.area_m2[from_above] ? showing_.area_m2[from_above] / least_m2
-                                                                           : 0;
+        return rides_on_tail() && !is_block() ? showing_.area_m2[from_above] / least_m2 : 0;
     }
 
     // One of a van's pair.
@@ -182,6 +178,26 @@ public:
     }
 
 private:
+    bool rides_on_tail() const {
+        constexpr float deepest_m = 0.8F;
+        if (!spans(0.6F) || box_.centre().z > layout_.arches.back().z_m || box_.size().z > deepest_m) return false;
+        if (box_.high.y < layout_.belt_m || box_.size().y > deepest_m) return false;
+        return showing_.over_skin_m2 > 0.5F * showing_.area_m2[from_above] || has_air_under();
+    }
+    // From behind, a lid has bodywork just under it, and a wing has not.
+    bool has_air_under() const {
+        const float step_m = layout_.views.grid().step_m;
+        const std::vector<float> across_m = steps_down(box_.high.x, box_.low.x, step_m);
+        const auto open = std::ranges::count_if(across_m, [&](float x_m) {
+            return layout_.views.at(from_behind, Vec3(x_m, box_.low.y - 2 * step_m, 0)).out_m < -box_.high.z;
+        });
+        return 2 * open > std::ssize(across_m);
+    }
+    // Tall and solid from behind, as an engine or a tank is.
+    bool is_block() const {
+        constexpr float thickest_blade_m = 0.3F;
+        return showing_.area_m2[from_behind] > thickest_blade_m * box_.size().x;
+    }
     bool on_side(float side) const {
         return std::min(side * box_.low.x, side * box_.high.x) > 0.1F * layout_.half_width_m &&
                std::max(side * box_.low.x, side * box_.high.x) > 0.85F * layout_.half_width_m;

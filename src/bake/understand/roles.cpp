@@ -5,6 +5,12 @@
 namespace crumple::bake {
 namespace {
 
+// Where the paint is lacquered, metal without lacquer is bare, however like white or silver paint its colour is.
+bool is_bare_metal(const Scene& scene, const Survey& survey, const Material& material) {
+    const bool lacquered = survey.paint.material >= 0 && scene.model->materials[survey.paint.material].clearcoat > 0;
+    return lacquered && material.clearcoat == 0 && material.metallic > 0.5F;
+}
+
 bool is_paint(const Scene& scene, const Survey& survey, const Patch& piece, float exposed_share) {
     const SourceMesh& mesh = scene.mesh_of(piece);
     const Material& material = scene.material_of(piece.faces[0]);
@@ -23,7 +29,7 @@ bool is_paint(const Scene& scene, const Survey& survey, const Patch& piece, floa
     const bool high = piece.centroid.y > 0.35F * survey.car->bounds_m.high.y;
     const bool panel =
         high && piece.area * exposed_share > 0.8F && !mesh.hinted(Hint::trim) && (!dark || material.clearcoat > 0);
-    return panel || survey.painted_share(scene, piece) > 0.2F;
+    return panel || (survey.painted_share(scene, piece) > 0.2F && !is_bare_metal(scene, survey, material));
 }
 
 MeshRole role_of(const Scene& scene, const Survey& survey, const Patch& piece) {

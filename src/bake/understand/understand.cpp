@@ -123,19 +123,23 @@ void guess_stance(const StandingCar& standing, BakeSettings& settings) {
 }
 
 void require_a_body(const Scene& scene, const Patch& body, const std::vector<Disc>& wheels) {
-    constexpr float least_cover = 0.25F; // of the ground between the wheels, which even a single-seater covers
+    constexpr float least_cover = 0.25F;    // of the ground between the wheels, which even a single-seater covers
+    constexpr float least_clearance = 0.1F; // of the hubs' height: a kart's floor hangs far below them
     Bounds hubs;
     for (const Disc& wheel : wheels) hubs.add(wheel.centre);
     float covered_area = 0;
     if (!body.faces.empty()) {
         const DepthView top(scene, body.faces, body.bounds, Side::top);
         for (const auto& [point, face] : top.hits()) {
-            const bool over = point.y > hubs.low.y && hubs.contains({point.x, hubs.low.y, point.z});
+            const bool over = point.y > least_clearance * hubs.low.y && hubs.contains({point.x, hubs.low.y, point.z});
             if (over) covered_area += top.cell_size() * top.cell_size();
         }
     }
-    if (covered_area <= least_cover * hubs.size().x * hubs.size().z)
-        throw Failure("it has wheels, but no body stands on them");
+    if (covered_area <= least_cover * hubs.size().x * hubs.size().z) {
+        throw Failure(
+            "it has wheels, but no body stands on them; export the body with them, or add a floor that "
+            "covers more than a quarter of the ground between the wheels");
+    }
 }
 
 // Front to rear, and left before right, in the settings and in the marks on the faces too.
