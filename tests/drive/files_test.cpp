@@ -144,7 +144,7 @@ TEST_F(Files, ABadTyreNamesItsFault) {
     expect_error(tyre(replaced(small_tyre, "1.6", "nan")), "not a number");
     expect_error(tyre(replaced(small_tyre, "2.2", "0")), "PDX1 must be from");
     expect_error(tyre(replaced(small_tyre, "newton", "stone")), "unit of force");
-    expect_error(tyre(std::string(small_tyre) + "PKY2 = 2"), "another value on line 19");
+    expect_error(tyre(std::string(small_tyre).append("PKY2 = 2")), "another value on line 19");
     expect_error(load_tyre(folder / "absent.tir"), "absent.tir");
 }
 
