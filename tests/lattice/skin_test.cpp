@@ -18,8 +18,7 @@ std::vector<Vec3> crashed_shape_m(const CarModel& car, float heading_rad) {
 
 TEST(Skin, IsExactAtRest) {
     const CarModel& car = *stock_car();
-    std::vector<Vec3> nodes_m;
-    for (const LatticeNode& node : car.lattice.nodes) nodes_m.push_back(node.position_m);
+    const std::vector<Vec3> nodes_m = undamaged_nodes_m(car.lattice);
     const std::vector<SkinnedMesh> skinned = skin_car(car, nodes_m);
     for (std::size_t mesh = 0; mesh < skinned.size(); ++mesh) {
         EXPECT_TRUE(skinned[mesh].positions == car.meshes[mesh].surface.positions);
@@ -95,8 +94,7 @@ TEST(Skin, CrushedSheetFoldsAndTheBonnetTents) {
 TEST(Skin, SocketsFollowTheBody) {
     const CarModel& car = *stock_car();
     const Pose moved{{0.1F, 0.2F, 0.3F}, trig::rotation({0, 1, 0}, 0.3F)};
-    std::vector<Vec3> nodes_m;
-    for (const LatticeNode& node : car.lattice.nodes) nodes_m.push_back(moved.to_world(node.position_m));
+    const std::vector<Vec3> nodes_m = undamaged_nodes_m(car.lattice, moved);
     ASSERT_FALSE(car.sockets.empty());
     for (const Socket& socket : car.sockets) {
         const Pose followed = follow_body(car, nodes_m, socket.pose);

@@ -91,8 +91,7 @@ TEST(Solver, LinksReportTheirStates) {
 
 TEST(Hulls, OnlyDentedPiecesChange) {
     const LatticeModel& model = stock_car()->lattice;
-    std::vector<Vec3> shape_m;
-    for (const LatticeNode& node : model.nodes) shape_m.push_back(node.position_m);
+    std::vector<Vec3> shape_m = undamaged_nodes_m(model);
     const auto undamaged = lattice::convex_pieces(model, {});
     ASSERT_GT(undamaged.size(), 1U);
     EXPECT_EQ(lattice::convex_pieces(model, shape_m), undamaged);

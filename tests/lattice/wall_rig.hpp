@@ -6,6 +6,13 @@
 
 namespace crumple::test {
 
+inline std::vector<Vec3> undamaged_nodes_m(const LatticeModel& model, const Pose& moved = {}) {
+    std::vector<Vec3> nodes_m;
+    nodes_m.reserve(model.nodes.size());
+    for (const LatticeNode& node : model.nodes) nodes_m.push_back(moved.to_world(node.position_m));
+    return nodes_m;
+}
+
 struct WallRig {
     static constexpr float tick_s = 1.0F / 60;
 
