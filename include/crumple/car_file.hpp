@@ -7,7 +7,7 @@
 
 namespace crumple {
 
-inline constexpr std::uint32_t car_file_version = 1;
+inline constexpr std::uint32_t car_file_version = 2;
 inline constexpr std::uint64_t car_file_limit_bytes = std::uint64_t{1} << 30U;
 
 // Checks every index, size, enum and number that the runtime relies on, and names the first fault.

@@ -15,6 +15,9 @@ enum class PartKind : std::uint8_t { other, door, bonnet, boot, bumper, fender }
 enum class PartOrigin : std::uint8_t { mesh, cut };
 enum class JointKind : std::uint8_t { hinge, latch, mount };
 
+enum class SwapStage : std::uint8_t { intact, damaged, wrecked, gone };
+inline constexpr std::uint8_t every_stage = 0xFF;
+
 struct CarMesh {
     Mesh surface; // in the car's frame; a wheel's is about the wheel's centre, pointing straight ahead
     MeshRole role = MeshRole::trim;
@@ -27,6 +30,7 @@ struct CarMesh {
     std::vector<Vec2> atlas_uvs; // in the paint atlas; empty where the mesh takes no paint damage
     std::vector<Vec3> embedding; // each vertex in lattice coordinates, where nodes are at whole numbers
     std::vector<std::vector<std::uint32_t>> coarser_indices; // levels of detail 1, 2, ... on the same vertices
+    std::uint8_t stages = every_stage; // a bit for each SwapStage of its part at which the mesh is shown
 };
 
 struct Joint {
@@ -77,6 +81,17 @@ struct Socket {
     Pose pose;
 };
 
+// A stretch of bodywork that the `swap` damage model wears as one.
+struct SwapPanel {
+    std::string name;
+    int part = 0;
+    Vec3 centre_m{0};
+    Vec3 normal{0, 0, 1}; // outward
+    // How far each node of the lattice moves at that stage.
+    std::vector<Vec3> damaged_shifts_m;
+    std::vector<Vec3> wrecked_shifts_m;
+};
+
 struct CarModel {
     std::string name;
     VehicleClass vehicle_class = VehicleClass::sedan;
@@ -98,6 +113,7 @@ struct CarModel {
     std::vector<Wheel> wheels; // front to rear, left before right
     std::vector<Socket> sockets;
     LatticeModel lattice;
+    std::vector<SwapPanel> swap_panels;
 };
 
 using SharedCarModel = std::shared_ptr<const CarModel>;

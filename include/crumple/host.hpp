@@ -4,6 +4,7 @@
 #include <crumple/obstacles.hpp>
 #include <crumple/shapes.hpp>
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -56,6 +57,15 @@ struct WheelHit {
     float ground_inverse_mass = 0;
 };
 
+struct RayHit {
+    BodyId body;
+    float fraction = 0; // of the travel
+    Vec3 normal{0, 1, 0};
+};
+
+// Whether a query may find this body.
+using BodyFilter = std::function<bool(BodyId)>;
+
 class Host {
 public:
     virtual ~Host() = default;
@@ -66,6 +76,8 @@ public:
     // These return no id when the host is full.
     virtual BodyId add_car_body(const Collider& collider, const BodyState& state) = 0;
     virtual BodyId add_loose_body(const Shape& shape, float mass_kg, const BodyState& state) = 0;
+    virtual BodyId add_fixed_body(const Shape& shape, const Pose& pose, float friction) = 0;
+    // Wakes whatever rested on the body.
     virtual void remove_body(BodyId body) = 0;
     virtual bool has_body(BodyId body) const = 0;
 
@@ -73,6 +85,12 @@ public:
     // A proxy can be found by queries, but neither moves by itself nor touches anything.
     virtual void set_proxy(BodyId car, bool is_proxy) = 0;
 
+    // While `car` is set, the loose body and that car pass through each other, and neither finds the other in
+    // `find_approaches`. Nor do two loose bodies that ignore the same car touch. No id ends it.
+    virtual void ignore_car(BodyId loose, BodyId car) = 0;
+
+    // No mass for a body that is not dynamic.
+    virtual MassProperties mass_of(BodyId body) const = 0;
     virtual BodyState state(BodyId body) const = 0;
     virtual void set_state(BodyId body, const BodyState& state) = 0;
     virtual bool is_asleep(BodyId body) const = 0;
@@ -81,11 +99,15 @@ public:
     virtual void apply_impulse(BodyId body, Vec3 linear_ns, Vec3 angular_nms) = 0;
     virtual void apply_impulse_at(BodyId body, Vec3 linear_ns, Vec3 point_m) = 0;
 
-    // Replaces `found`, in order of body id. Proxies are left out.
-    virtual void find_approaches(BodyId car, float dt_s, std::vector<Approach>& found) = 0;
+    // Of a car or a loose body. Replaces `found`, in order of body id. Proxies are left out.
+    virtual void find_approaches(BodyId body, float dt_s, std::vector<Approach>& found) = 0;
     // Replaces `found` with what may enter `region_m` within `dt_s`, relative to `origin_m`. Cars are left out.
     virtual void gather_obstacles(const Bounds& region_m, Vec3 origin_m, float dt_s, Obstacles& found) = 0;
     virtual std::optional<WheelHit> cast_wheel(const WheelCast& cast) = 0;
+    // The nearest face that the ray enters.
+    virtual std::optional<RayHit> cast_ray(Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts) = 0;
+    // Replaces `found` with the bodies whose bounds meet the region, in order of id. Proxies are left out.
+    virtual void find_bodies(const Bounds& region_m, std::vector<BodyId>& found) = 0;
 };
 
 } // namespace crumple

@@ -17,5 +17,6 @@ struct Id {
 using CarId = Id<struct CarTag>;
 using BodyId = Id<struct BodyTag>; // a rigid body of the host; the host chooses the values
 using PatchId = Id<struct PatchTag>;
+using ZoneId = Id<struct ZoneTag>;
 
 } // namespace crumple

@@ -36,6 +36,11 @@ struct HeightField {
     std::vector<float> heights_m;
 };
 
-using Shape = std::variant<Box, Cylinder, Sphere, TriangleMesh, HeightField>;
+// The smallest convex solid around from 4 to 64 points that are not all in one plane.
+struct ConvexHull {
+    std::vector<Vec3> points_m;
+};
+
+using Shape = std::variant<Box, Cylinder, Sphere, TriangleMesh, HeightField, ConvexHull>;
 
 } // namespace crumple

@@ -29,6 +29,37 @@ struct WheelView {
 
 enum class LinkState : std::uint8_t { absent, relaxed, loaded, yielding, shortened, stretched };
 
+enum class PartState : std::uint8_t {
+    seated,  // in its place on the body
+    open,    // unlatched, on its hinges
+    hanging, // from its last joint
+    loose,
+    gone,
+};
+
+struct PartView {
+    PartState state = PartState::seated;
+    Pose pose;                 // takes the part's bent meshes into the car's frame; no change while it is seated
+    std::vector<Vec3> nodes_m; // the lattice that bends it, once that is no longer the car's; empty until then
+    std::vector<Vec3> sheet_m; // how far each node of a lid's own sheet has folded away from the lattice, if at all
+    std::uint32_t shape_revision = 0; // changes whenever either of those does
+    SwapStage stage = SwapStage::intact;
+};
+
+enum class PaneState : std::uint8_t { intact, cracked, shattered };
+
+struct PaneView {
+    PaneState state = PaneState::intact;
+    Vec3 crack_m{0};   // where the cracks start, on the undamaged car
+    float crazing = 0; // from 0 for a first crack to 1 for a pane that is about to go
+};
+
+// Each is immutable, so that a view can be kept while the world moves on.
+struct PaintMap;     // <crumple/paint_map.hpp>
+struct DentedMeshes; // <crumple/dent.hpp>
+struct DebrisView;   // <crumple/debris.hpp>
+struct TerrainView;  // <crumple/terrain.hpp>
+
 struct CarView {
     CarId id;
     SharedCarModel model;
@@ -39,7 +70,11 @@ struct CarView {
     bool lattice_live = false;
     std::vector<WheelView> wheels;
     std::vector<bool> lamps_broken;
-    std::optional<Vec3> paint_colour; // linear; unset keeps the artist's
+    std::optional<Vec3> paint_colour;          // linear; unset keeps the artist's
+    std::vector<PartView> parts;               // in the model's order, the shell first; empty while all are as built
+    std::vector<PaneView> panes;               // in the model's order; empty while all are intact
+    std::shared_ptr<const PaintMap> paint;     // none until the first mark
+    std::shared_ptr<const DentedMeshes> dents; // none until the `dent` model has made one
 };
 
 struct PropView {
@@ -56,6 +91,8 @@ struct Frame {
     std::vector<CarView> cars;
     std::vector<PropView> props;
     std::vector<PatchDef> patches; // visible ones, posed in the world, lowest priority first
+    std::shared_ptr<const DebrisView> debris;
+    std::shared_ptr<const TerrainView> terrain;
 };
 
 } // namespace crumple

@@ -8,17 +8,29 @@
 
 namespace crumple {
 
+// How much debris and rubble there is. All peers of a networked game must agree on it.
+enum class DetailTier : std::uint8_t { low, medium, high };
+
 struct WorldDef {
     float tick_s = 1.0F / 60;    // from 1/240 to 1/30
     TaskRunner* tasks = nullptr; // must outlive the world; none keeps everything on the calling thread
     bool simd = true;            // false runs the scalar reference kernels, which give the same bits
     bool record_floors = false;  // keeps the samples that `floor_trace` returns
+    DetailTier detail = DetailTier::medium;
+    std::uint64_t seed = 0; // of debris and the variety of marks
 };
 
 enum class DamageMode : std::uint8_t {
     full,
     cosmetic,     // the body crumples, but the car drives as new
     invulnerable, // nothing changes
+};
+
+// How a hit changes the car's shape. Parts, glass, paint, debris, events and repair are the same for all.
+enum class DamageModel : std::uint8_t {
+    lattice, // the structure crumples
+    dent,    // the meshes are dented, and the car stays one rigid body
+    swap,    // panels step through baked stages
 };
 
 inline constexpr float least_toughness = 0.25F;
@@ -29,6 +41,7 @@ struct DamageSettings {
     float toughness = 1; // multiplies the strength of the structure: 1 is realistic, 3 to 6 suits an arcade game
     DamageMode mode = DamageMode::full;
     float crush_cap_m = infinity; // about how far any point may be pushed in for good
+    DamageModel model = DamageModel::lattice;
 };
 
 struct CarDef {
@@ -67,6 +80,13 @@ struct FloorSample {
     Vec3 velocity_mps{0};
 };
 
+// What a body of the host is to the cars.
+enum class BodyKind : std::uint8_t {
+    scenery,    // the ground, buildings and props
+    pedestrian, // never scratches paint, and debris passes through it
+    vehicle,    // a car, a part of one, or a vehicle of the game's own: debris passes through it
+};
+
 struct WorldState;
 
 // Functions that take a stale id return an error, or nothing.
@@ -87,6 +107,9 @@ public:
     // Pushes or tows the car through the next tick. The force is in the world's axes, and the point in the car's frame.
     Status add_force(CarId car, Vec3 force_n, Vec3 point_m);
 
+    // Bodies are scenery until this says otherwise.
+    void set_body_kind(BodyId body, BodyKind kind);
+
     // One tick.
     void step();
     // As many ticks as fit in the time that has passed, up to a quarter of a second's worth. Returns how many.
@@ -101,7 +124,9 @@ public:
     std::vector<CarId> cars() const;
     std::optional<CarView> view(CarId car) const;
     std::optional<CarStatus> status(CarId car) const;
-    // Visible patches, for a Frame.
+    // All that the world itself knows how to draw. The game adds its own props.
+    Frame frame() const;
+    // Visible patches, as in a Frame.
     std::vector<PatchDef> patches() const;
     // In the order of LatticeModel::links.
     std::vector<LinkState> link_states(CarId car) const;

@@ -95,6 +95,11 @@ public:
         return body ? *body : BodyId{};
     }
 
+    BodyId add_fixed_body(const Shape& shape, const Pose& pose, float friction) override {
+        const Result<BodyId> body = add_body({shape, {pose}, Motion::fixed, 0, friction});
+        return body ? *body : BodyId{};
+    }
+
     BodyId add_car_body(const Collider& collider, const BodyState& state) override {
         // Cars of one model usually arrive together, and then share their hulls.
         const JPH::ShapeRefC shape = newest_hulls_.rebuild(collider);
@@ -139,6 +144,23 @@ public:
         physics_.bodies().SetMotionType(found->GetID(),
                                         is_proxy ? JPH::EMotionType::Kinematic : JPH::EMotionType::Dynamic,
                                         JPH::EActivation::Activate);
+    }
+
+    void ignore_car(BodyId loose, BodyId car) override {
+        JPH::Body* found = find(loose);
+        if (found == nullptr) return;
+        found->SetCollisionGroup(car ? family_of(to_jolt(car)) : JPH::CollisionGroup());
+        if (JPH::Body* owner = find(car)) owner->SetCollisionGroup(family_of(owner->GetID()));
+        physics_.bodies().InvalidateContactCache(found->GetID());
+    }
+
+    MassProperties mass_of(BodyId body) const override {
+        const JPH::Body* found = find(body);
+        if (found == nullptr || !found->IsDynamic()) return {};
+        const JPH::Mat44 inverse = found->GetMotionProperties()->GetLocalSpaceInverseInertia();
+        return {1 / inverse_mass_of(*found), from_jolt(found->GetShape()->GetCenterOfMass()),
+                glm::inverse(
+                    Mat3(from_jolt(inverse.GetAxisX()), from_jolt(inverse.GetAxisY()), from_jolt(inverse.GetAxisZ())))};
     }
 
     BodyState state(BodyId body) const override {
@@ -194,6 +216,15 @@ public:
     }
 
     std::optional<WheelHit> cast_wheel(const WheelCast& cast) override { return wheels_.cast(physics_, cast); }
+
+    std::optional<RayHit> cast_ray(Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts) override {
+        return jolt::cast_ray(physics_, from_m, travel_m, accepts);
+    }
+
+    void find_bodies(const Bounds& region_m, std::vector<BodyId>& found) override {
+        found.clear();
+        for (const JPH::BodyID id : physics_.bodies_near(to_jolt(region_m))) found.push_back(from_jolt(id));
+    }
 
 private:
     JPH::Body* find(BodyId body) const { return physics_.body(to_jolt(body)); }

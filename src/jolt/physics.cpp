@@ -4,6 +4,7 @@
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseQuery.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
@@ -116,6 +117,16 @@ std::span<const JPH::BodyID> Physics::bodies_near(const JPH::AABox& box) {
     system().GetBroadPhaseQuery().CollideAABox(box, collector, {}, NoProxies());
     std::sort(near_.begin(), near_.end());
     return near_;
+}
+
+JPH::CollisionGroup family_of(JPH::BodyID car) {
+    // A table with one subgroup, whose members never collide within a group.
+    static JPH::GroupFilterTable* const table = [] {
+        static JPH::GroupFilterTable only(0);
+        only.SetEmbedded();
+        return &only;
+    }();
+    return {table, car.GetIndexAndSequenceNumber(), 0};
 }
 
 float swing_speed_mps(const JPH::Body& body) {

@@ -54,7 +54,11 @@ private:
 float swing_speed_mps(const JPH::Body& body);
 float inverse_mass_of(const JPH::Body& body);
 
+// Bodies in one car's family pass through each other.
+JPH::CollisionGroup family_of(JPH::BodyID car);
+
 // See Host.
+std::optional<RayHit> cast_ray(Physics& physics, Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts);
 void find_approaches(Physics& physics, BodyId car, float dt_s, std::vector<Approach>& found);
 void gather_obstacles(Physics& physics, const Bounds& region_m, Vec3 origin_m, float dt_s, Obstacles& found);
 

@@ -96,6 +96,18 @@ JPH::ShapeRefC make_hull(const std::vector<Vec3>& points_m) {
     return finer ? *finer : nullptr;
 }
 
+Result<JPH::ShapeRefC> make(const ConvexHull& hull) {
+    constexpr std::size_t most_points = 64;
+    if (hull.points_m.size() < 4 || hull.points_m.size() > most_points)
+        return Error{"a hull needs from 4 to 64 points"};
+    if (!std::ranges::all_of(hull.points_m, [](Vec3 point_m) { return glm::length(point_m) <= largest_m; })) {
+        return Error{"a hull's points must be finite, and within 100 km"};
+    }
+    const JPH::ShapeRefC shape = make_hull(hull.points_m);
+    if (shape == nullptr) return Error{"a hull's points must not all lie in one line"};
+    return shape;
+}
+
 } // namespace
 
 Result<JPH::ShapeRefC> make_shape(const Shape& shape) {

@@ -141,6 +141,10 @@ void prepare_contact(Contact& contact) {
     contact.least_gap_m = std::min(gap_m(contact), 0.0F);
 }
 
+Vec3 sliding_velocity_mps(const Contact& contact) {
+    return relative_velocity_mps(contact);
+}
+
 void hold_contacts(std::span<Contact> contacts, int substep, float dt_s) {
     bool shares_nodes = false;
     for (Contact& contact : contacts) {

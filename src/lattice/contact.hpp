@@ -31,6 +31,11 @@ struct SurfacePoint {
         return sum;
     }
     Vec3 position_m() const { return count > 0 ? blend(lattice->position_m) : Vec3(0); }
+    Vec3 undamaged_m() const {
+        Vec3 sum_m(0);
+        for (int i = 0; i < count; ++i) sum_m += weights[i] * lattice->structure->model.nodes[nodes[i]].position_m;
+        return sum_m;
+    }
     Vec3 velocity_mps() const { return count > 0 ? blend(lattice->velocity_mps) : Vec3(0); }
 };
 
@@ -55,6 +60,9 @@ struct Contact {
 };
 
 void prepare_contact(Contact& contact);
+
+// Of `point`, relative to the other side.
+Vec3 sliding_velocity_mps(const Contact& contact);
 
 // After the nodes have moved: stops those that crossed a plane in this sub-step at that plane, with friction.
 void hold_contacts(std::span<Contact> contacts, int substep, float dt_s);

@@ -77,6 +77,7 @@ void Island::start_tick(const Kernels& kernels) {
     }
     contacts_.clear();
     touches_.clear();
+    pressings_.clear();
 }
 
 float Island::closing_speed_bound_mps() const {
@@ -177,7 +178,12 @@ void Island::guard_volumes(int substep, float dt_s) {
 void Island::tally_contacts() {
     for (const Contact& contact : contacts_) {
         if (contact.first_substep < 0) continue;
-        const auto add_side = [&](const Lattice* lattice, const Lattice* other, Vec3 normal) {
+        const auto add_side = [&](const SurfacePoint& point, const Lattice* other, float sign) {
+            const Lattice* lattice = point.lattice;
+            const Vec3 normal = sign * contact.normal;
+            const Pressing& pressing = pressings_.emplace_back(
+                Pressing{lattice, other, contact.obstacle, point.undamaged_m(), point.position_m(), normal,
+                         sign * sliding_velocity_mps(contact), contact.impulse_ns});
             auto touch = std::ranges::find_if(touches_, [&](const Touch& known) {
                 return known.lattice == lattice && known.other_lattice == other && known.obstacle == contact.obstacle;
             });
@@ -188,13 +194,14 @@ void Island::tally_contacts() {
             if (std::pair(contact.first_substep, -contact.closing_speed_mps) <
                 std::pair(touch->first_substep, -touch->closing_speed_mps)) {
                 touch->first_substep = contact.first_substep;
+                touch->undamaged_m = pressing.undamaged_m;
                 touch->point_m = contact.point.position_m();
                 touch->normal = normal;
                 touch->closing_speed_mps = contact.closing_speed_mps;
             }
         };
-        add_side(contact.point.lattice, contact.other.lattice, contact.normal);
-        if (contact.other.lattice != nullptr) add_side(contact.other.lattice, contact.point.lattice, -contact.normal);
+        add_side(contact.point, contact.other.lattice, 1);
+        if (contact.other.lattice != nullptr) add_side(contact.other, contact.point.lattice, -1);
     }
     contacts_.clear();
 }

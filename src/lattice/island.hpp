@@ -16,9 +16,22 @@ struct Touch {
     Vec3 impulse_ns{0}; // on `lattice`, without friction
     // The fastest of the first contacts.
     int first_substep = 0;
+    Vec3 undamaged_m{0};
     Vec3 point_m{0};
     Vec3 normal{0};
     float closing_speed_mps = 0;
+};
+
+// One point at which a lattice was pushed, for as long as one search for contacts held.
+struct Pressing {
+    const Lattice* lattice = nullptr;
+    const Lattice* other_lattice = nullptr;
+    const ObstacleMotion* obstacle = nullptr;
+    Vec3 undamaged_m{0};
+    Vec3 point_m{0};
+    Vec3 normal{0};
+    Vec3 velocity_mps{0}; // relative to the other side, once the push was over
+    float impulse_ns = 0;
 };
 
 // Sub-steps in a tick of this length.
@@ -37,6 +50,7 @@ public:
     // Results of the last step.
     const std::vector<ObstacleMotion>& obstacle_motions() const { return motions_; }
     const std::vector<Touch>& touches() const { return touches_; }
+    const std::vector<Pressing>& pressings() const { return pressings_; }
 
 private:
     struct Member {
@@ -59,6 +73,7 @@ private:
     std::vector<ObstacleMotion> motions_;
     std::vector<Contact> contacts_;
     std::vector<Touch> touches_;
+    std::vector<Pressing> pressings_;
     std::vector<int> near_faces_;
 };
 

@@ -61,6 +61,16 @@ void Lattice::place(std::span<const Vec3> shape_m, const BodyState& state, Vec3 
     }
 }
 
+void Lattice::rest_in(std::span<const Vec3> shape_m) {
+    for (int direction = 0; direction < link_directions; ++direction) {
+        for (int node = 0; node < structure->node_count; ++node) {
+            if (structure->model.links[direction * structure->node_count + node].stiffness_n_per_m == 0) continue;
+            rest_length_m[Structure::link_slot(node, direction)] =
+                glm::distance(shape_m[node], shape_m[node + structure->link_offsets[direction]]);
+        }
+    }
+}
+
 void Lattice::move_origin(Vec3 new_origin_m) {
     const Vec3 shift_m = origin_m - new_origin_m;
     if (shift_m == Vec3(0)) return;

@@ -25,6 +25,8 @@ struct Lattice {
 
     // Sets the nodes moving as a rigid body. `shape_m` is in the car's frame; empty stands for undamaged.
     void place(std::span<const Vec3> shape_m, const BodyState& state, Vec3 centre_of_mass_m);
+    // Takes this shape, in the car's frame, as the one in which no link is strained.
+    void rest_in(std::span<const Vec3> shape_m);
     // Makes positions relative to another origin.
     void move_origin(Vec3 new_origin_m);
 

@@ -56,9 +56,17 @@ void fields(Is<Mesh> auto& mesh, auto& visit) {
     visit(name, material, positions, normals, uv_sets, colours, indices);
 }
 
+// False only for a reader of an older file, which leaves the newer fields at their defaults.
+bool has_version(const auto& visit, std::uint32_t version) {
+    if constexpr (requires { visit.version; }) return visit.version >= version;
+    return true;
+}
+
 void fields(Is<CarMesh> auto& mesh, auto& visit) {
-    auto& [surface, role, part, pane, lamp, wheel, spins, generated, atlas_uvs, embedding, coarser_indices] = mesh;
+    auto& [surface, role, part, pane, lamp, wheel, spins, generated, atlas_uvs, embedding, coarser_indices, stages] =
+        mesh;
     visit(surface, role, part, pane, lamp, wheel, spins, generated, atlas_uvs, embedding, coarser_indices);
+    if (has_version(visit, 2)) visit(stages);
 }
 
 void fields(Is<Joint> auto& joint, auto& visit) {
@@ -106,11 +114,17 @@ void fields(Is<LatticeModel> auto& lattice, auto& visit) {
     visit(size, nodes, links);
 }
 
+void fields(Is<SwapPanel> auto& panel, auto& visit) {
+    auto& [name, part, centre, normal, damaged_shifts, wrecked_shifts] = panel;
+    visit(name, part, centre, normal, damaged_shifts, wrecked_shifts);
+}
+
 void fields(Is<CarModel> auto& car, auto& visit) {
     auto& [name, vehicle_class, bounds, mass, front_weight_share, rear_engine, cabin_front, cabin_rear, paint_colour,
-           atlas_size, materials, textures, meshes, parts, panes, lamps, wheels, sockets, lattice] = car;
+           atlas_size, materials, textures, meshes, parts, panes, lamps, wheels, sockets, lattice, swap_panels] = car;
     visit(name, vehicle_class, bounds, mass, front_weight_share, rear_engine, cabin_front, cabin_rear, paint_colour,
           atlas_size, materials, textures, meshes, parts, panes, lamps, wheels, sockets, lattice);
+    if (has_version(visit, 2)) visit(swap_panels);
 }
 
 // Stored exactly as it lies in memory.

@@ -77,6 +77,8 @@ public:
     void operator()(auto&... values) { (read(values), ...); }
     bool finished() const { return rest_.empty(); }
 
+    std::uint32_t version = car_file_version;
+
 private:
     void read_bytes(void* data, std::size_t count) {
         if (count > rest_.size()) fail_as_damaged("it ends in the middle of a value");
@@ -126,7 +128,7 @@ std::uint64_t checksum_of(std::span<const std::uint8_t> body) {
 }
 
 void check_version(std::uint32_t version) {
-    if (version == car_file_version) return;
+    if (version >= 1 && version <= car_file_version) return;
     const bool newer = version > car_file_version;
     throw Failure("the file has format version " + std::to_string(version) + ", which is " +
                   (newer ? "newer" : "older") + " than the version " + std::to_string(car_file_version) +
@@ -168,6 +170,7 @@ Bytes encode(const CarModel& car) {
 
 CarModel decode(std::span<const std::uint8_t> file) {
     Reader reader(checked_body(file));
+    Reader(file.subspan(signature.size()))(reader.version);
     CarModel car;
     reader(car);
     if (!reader.finished()) fail_as_damaged("bytes follow the car");

@@ -143,11 +143,4 @@ bool GpuCar::bind_map(const CarModel& model, const TextureUse& use, Unit unit, G
     return true;
 }
 
-Pose mesh_pose(const CarView& car, const CarMesh& mesh) {
-    if (mesh.wheel < 0 || mesh.wheel >= std::ssize(car.model->wheels)) return {};
-    if (mesh.wheel >= std::ssize(car.wheels)) return {car.model->wheels[mesh.wheel].centre_m};
-    const WheelView& wheel = car.wheels[mesh.wheel];
-    return mesh.spins ? wheel.hub * Pose{Vec3(0), glm::angleAxis(wheel.spin_rad, Vec3(1, 0, 0))} : wheel.hub;
-}
-
 } // namespace crumple::render

@@ -3,7 +3,7 @@
 
 #include "render/gl.hpp"
 
-#include <crumple/view.hpp>
+#include <crumple/car_meshes.hpp>
 
 #include <optional>
 
@@ -58,8 +58,5 @@ private:
     std::vector<LazyTexture> textures_;
     std::vector<std::unique_ptr<BentShape>> shapes_;
 };
-
-// Where a mesh of `car` is in the car's frame: at the origin, unless it belongs to a wheel.
-Pose mesh_pose(const CarView& car, const CarMesh& mesh);
 
 } // namespace crumple::render

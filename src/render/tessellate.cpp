@@ -45,6 +45,25 @@ void add_shape(GroundMesh& mesh, const Cylinder& cylinder) {
     mesh.add_face(bottom);
 }
 
+// A face is any three points with none of the others in front. Hulls are small enough to try every three.
+void add_shape(GroundMesh& mesh, const ConvexHull& hull) {
+    constexpr float flat_m = 1e-4F;
+    const std::vector<Vec3>& points_m = hull.points_m;
+    for (std::size_t a = 0; a < points_m.size(); ++a) {
+        for (std::size_t b = a + 1; b < points_m.size(); ++b) {
+            for (std::size_t c = a + 1; c < points_m.size(); ++c) {
+                const Vec3 across = glm::cross(points_m[b] - points_m[a], points_m[c] - points_m[a]);
+                const float area = glm::length(across);
+                const auto is_behind = [&](Vec3 point_m) {
+                    return glm::dot(point_m - points_m[a], across) <= flat_m * area;
+                };
+                if (area > 0 && std::ranges::all_of(points_m, is_behind))
+                    mesh.add_face(std::array{points_m[a], points_m[b], points_m[c]});
+            }
+        }
+    }
+}
+
 void add_shape(GroundMesh& mesh, const Sphere& sphere) {
     for (const Vec3 face : cube_normals) {
         const Vec3 u = tangent_of(face);

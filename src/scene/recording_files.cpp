@@ -40,6 +40,25 @@ Json json_of(const CarRecord& car) {
               {"roof", rounded(health.sides[4])}}}};
 }
 
+// What an event's index counts.
+const char* index_name(EventType type) {
+    switch (type) {
+        case EventType::lamp_broken:
+            return "lamp";
+        case EventType::glass_cracked:
+        case EventType::glass_broken:
+            return "pane";
+        case EventType::latch_opened:
+        case EventType::latch_closed:
+        case EventType::joint_broken:
+            return "joint";
+        case EventType::panel_swapped:
+            return "panel";
+        default:
+            return "wheel";
+    }
+}
+
 Json json_of(const Event& event, const Recording& recording) {
     const auto index_of = [&](CarId car) {
         return std::ranges::find(recording.cars, car, [](const CarRecord& record) { return record.before.id; }) -
@@ -49,7 +68,15 @@ Json json_of(const Event& event, const Recording& recording) {
                  {"type", name_of(event.type)},
                  {"car", index_of(event.car)},
                  {"point_m", json_of(event.point_m)}};
-    if (event.index >= 0) json[event.type == EventType::lamp_broken ? "lamp" : "wheel"] = event.index;
+    if (event.index >= 0) json[index_name(event.type)] = event.index;
+    if (event.part >= 0 && event.car)
+        json["part"] = recording.cars[index_of(event.car)].before.model->parts[event.part].name;
+    if (event.type == EventType::scrape) json["slide_speed_kmh"] = rounded(event.slide_speed_mps * kmh_per_mps);
+    if (event.type == EventType::crater) {
+        json.erase("car");
+        json["slabs"] = event.slabs;
+        json["curb_pieces"] = event.curb_pieces;
+    }
     if (event.type != EventType::impact) return json;
     json["closing_speed_kmh"] = rounded(event.closing_speed_mps * kmh_per_mps);
     json["energy_j"] = std::round(event.energy_j);

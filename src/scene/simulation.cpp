@@ -92,8 +92,8 @@ bool Simulation::is_at_rest() const {
 }
 
 Frame Simulation::frame() const {
-    Frame frame{world_.time_s(), {}, prop_views_, world_.patches()};
-    for (const CarId car : world_.cars()) frame.cars.push_back(*world_.view(car));
+    Frame frame = world_.frame();
+    frame.props.insert(frame.props.begin(), prop_views_.begin(), prop_views_.end());
     for (std::size_t index = 0; index < prop_bodies_.size(); ++index) {
         frame.props[index].pose = host_->state(prop_bodies_[index]).pose;
     }

@@ -20,7 +20,8 @@ bool is_nearly_undamaged(const LatticeModel& model, std::span<const Vec3> shape_
 CarKind::CarKind(SharedCarModel baked)
     : model(std::move(baked)),
       structure(model->lattice),
-      collider{lattice::convex_pieces(model->lattice, {}), lattice::mass_properties(model->lattice, {})} {
+      collider{lattice::convex_pieces(model->lattice, {}), lattice::mass_properties(model->lattice, {})},
+      skin(*model) {
     for (const LatticeNode& node : model->lattice.nodes) bounds_m.add(node.position_m);
     for (const Wheel& wheel : model->wheels)
         wheel_coordinates.push_back(lattice_coordinates(model->lattice, wheel.centre_m));
@@ -38,7 +39,10 @@ Car::Car(CarId new_id, BodyId new_body, std::shared_ptr<const CarKind> shared, c
       bounds_m(kind->bounds_m) {}
 
 void Car::wake(Host& host) {
-    if (!lattice) lattice = std::make_unique<lattice::Lattice>(kind->structure);
+    if (!lattice) {
+        lattice = std::make_unique<lattice::Lattice>(kind->structure);
+        if (!shape_m.empty()) lattice->rest_in(shape_m);
+    }
     lattice->place(shape_m, state, mass.centre_m);
     host.set_proxy(body, true);
     live = true;
@@ -58,9 +62,28 @@ void Car::sleep(Host& host) {
         bounds_m = kind->bounds_m;
     }
     host.set_proxy(body, false);
-    host.set_collider(body, {lattice::convex_pieces(kind->model->lattice, shape_m), mass});
+    update_collider(host);
     host.set_state(body, state);
     live = false;
+}
+
+void Car::update_collider(Host& host) const {
+    host.set_collider(body, {lattice::convex_pieces(kind->model->lattice, shape_m), mass});
+}
+
+void Car::reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_follows) {
+    const bool was_live = std::exchange(live, false);
+    lattice.reset();
+    if (new_shape_m.data() != shape_m.data()) shape_m.assign(new_shape_m.begin(), new_shape_m.end());
+    if (new_shape_m.empty()) shape_m = {};
+    ++shape_revision;
+    bounds_m = shape_m.empty() ? kind->bounds_m : Bounds{};
+    for (const Vec3 node_m : shape_m) bounds_m.add(node_m);
+    if (!collider_follows && !was_live) return;
+    mass = lattice::mass_properties(kind->model->lattice, shape_m);
+    if (was_live) host.set_proxy(body, false);
+    update_collider(host);
+    host.set_state(body, state);
 }
 
 void Car::follow_lattice(float dt_s) {

@@ -1,13 +1,23 @@
 #pragma once
 
 #include "lattice/lattice.hpp"
+#include "model/skin_index.hpp"
 #include "world/running_gear.hpp"
 #include "world/sleep_rule.hpp"
+#include "world/system.hpp"
 #include "world/wake_rule.hpp"
 
 #include <crumple/world.hpp>
 
 namespace crumple {
+
+struct CarDents;
+struct CarGlass;
+struct CarPaint;
+struct CarParts;
+struct CarRepairs;
+struct CarSwaps;
+struct CarZones;
 
 // What all cars of one model share, beyond the model itself.
 struct CarKind {
@@ -18,6 +28,22 @@ struct CarKind {
     Collider collider;
     Bounds bounds_m;
     std::vector<Vec3> wheel_coordinates; // in the lattice
+    SkinIndex skin;
+
+    // What a system works out once for a model. Made on first use, on the thread that steps the world.
+    template <class Derived>
+    const Derived& derived() const {
+        static char key = 0;
+        for (const auto& [known, value] : derived_) {
+            if (known == &key) return *static_cast<const Derived*>(value.get());
+        }
+        const auto made = std::make_shared<const Derived>(*this);
+        derived_.emplace_back(&key, made);
+        return *made;
+    }
+
+private:
+    mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> derived_;
 };
 
 struct Car {
@@ -28,6 +54,19 @@ struct Car {
     void sleep(Host& host);
     // Reads pose, motion and shape from the live lattice.
     void follow_lattice(float dt_s);
+    // Gives a car a shape that no lattice crushed it into, and makes it rigid. Empty stands for undamaged.
+    void reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_follows);
+    // Gives the host the car's present shape and mass. It takes most of a millisecond where the shape is new.
+    void update_collider(Host& host) const;
+
+    bool uses_lattice() const {
+        return damage.model == DamageModel::lattice && damage.mode != DamageMode::invulnerable;
+    }
+    // The shape that mechanics, joints, glass and health answer to.
+    std::span<const Vec3> crushed_shape_m() const { return dented_shape_m.empty() ? shape_m : dented_shape_m; }
+    Vec3 velocity_at_mps(Vec3 point_m) const {
+        return state.velocity_mps + glm::cross(state.spin_radps, point_m - state.pose.to_world(mass.centre_m));
+    }
 
     CarId id;
     BodyId body;
@@ -39,9 +78,10 @@ struct Car {
     BodyState state;
     MassProperties mass;
     bool asleep = false;
-    std::vector<Vec3> shape_m; // the nodes in the car's frame; empty while the car is rigid and undented
-    std::uint32_t shape_revision = 0;
-    Bounds bounds_m; // of the shape
+    std::vector<Vec3> shape_m;        // the nodes in the car's frame; empty while the car is rigid and undented
+    std::vector<Vec3> dented_shape_m; // `shape_m` moved by the dents of the `dent` model; empty while there are none
+    std::uint32_t shape_revision = 0; // changes whenever either does
+    Bounds bounds_m;                  // of the shape
 
     std::unique_ptr<lattice::Lattice> lattice; // made at a hit, and kept if that leaves a dent
     bool live = false;
@@ -57,6 +97,15 @@ struct Car {
     };
     std::vector<RecentTouch> recent_impacts; // so that one crash is one event
     CarId last_hit_by;
+
+    // Each is made when it is first needed.
+    Opaque<CarParts> parts = no_state<CarParts>();
+    Opaque<CarGlass> glass = no_state<CarGlass>();
+    Opaque<CarPaint> paint = no_state<CarPaint>();
+    Opaque<CarDents> dents = no_state<CarDents>();
+    Opaque<CarSwaps> swaps = no_state<CarSwaps>();
+    Opaque<CarZones> zones = no_state<CarZones>();
+    Opaque<CarRepairs> repairs = no_state<CarRepairs>();
 };
 
 } // namespace crumple

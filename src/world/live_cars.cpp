@@ -1,7 +1,8 @@
 #include "world/live_cars.hpp"
 
 #include "core/geometry.hpp"
-#include "world/impacts.hpp"
+#include "world/lattice_contacts.hpp"
+#include "world/world_state.hpp"
 
 #include <algorithm>
 
@@ -91,7 +92,7 @@ void LiveCars::form_groups(WorldState& world) {
     group_count_ = 0;
     ungrouped_.clear();
     for (const auto& car : world.cars) {
-        if (car->damage.mode != DamageMode::invulnerable) ungrouped_.push_back(car.get());
+        if (car->uses_lattice()) ungrouped_.push_back(car.get());
     }
     for (Car*& seed : ungrouped_) {
         if (seed == nullptr || !seed->live) continue;
@@ -157,34 +158,7 @@ void LiveCars::report(WorldState& world, Group& group) {
         if (motion.body.inverse_mass == 0 || motion.impulse_ns == Vec3(0)) continue;
         world.host.apply_impulse(motion.body.id, motion.impulse_ns, motion.angular_impulse_nms);
     }
-    const auto car_with = [&](const lattice::Lattice* lattice) {
-        return *std::ranges::find(group.cars, lattice, [](const Car* car) { return car->lattice.get(); });
-    };
-    const double step_s = static_cast<double>(world.def.tick_s) / lattice::substep_count(world.def.tick_s);
-    for (const lattice::Touch& touch : group.island.touches()) {
-        if (touch.other_lattice == touch.lattice) continue;
-        Car& car = *car_with(touch.lattice);
-        Approach met{.point_m = touch.lattice->origin_m + touch.point_m, .normal = touch.normal};
-        if (touch.obstacle != nullptr) {
-            met.other = touch.obstacle->body.id;
-            met.other_inverse_mass = touch.obstacle->body.inverse_mass;
-            // A press crushes too slowly to stir the nodes.
-            const bool presses =
-                met.other_inverse_mass == 0 && glm::dot(touch.obstacle->body.velocity_mps, touch.normal) > 0.005F;
-            if (presses) car.sleep_rule = {};
-        } else {
-            const Car& other = *car_with(touch.other_lattice);
-            met.other = other.body;
-            met.other_inverse_mass = 1 / other.mass.mass_kg;
-        }
-        const Closing closing = closing_at(touch.closing_speed_mps, 1 / car.mass.mass_kg + met.other_inverse_mass);
-        const double time_s = world.time_s + touch.first_substep * step_s;
-        note_contact(world, car, met, closing, time_s);
-        // An invulnerable car is an obstacle here, and has no touch of its own.
-        if (Car* rigid = touch.obstacle != nullptr ? world.car_of(met.other) : nullptr) {
-            note_contact(world, *rigid, {car.body, met.point_m, -met.normal}, closing, time_s);
-        }
-    }
+    note_lattice_contacts(world, group.cars, group.island);
     for (Car* car : group.cars) car->follow_lattice(world.def.tick_s);
 }
 

@@ -1,5 +1,5 @@
 // The order of one tick.
-#include "world/impacts.hpp"
+#include "world/systems.hpp"
 #include "world/world_state.hpp"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ void turn_wheels(WorldState& world, Car& car) {
                           car.body,
                           car.state,
                           car.mass,
-                          car.damage.mode == DamageMode::cosmetic ? std::span<const Vec3>() : car.shape_m,
+                          car.damage.mode == DamageMode::cosmetic ? std::span<const Vec3>() : car.crushed_shape_m(),
                           car.damage.mode == DamageMode::cosmetic ? 0 : car.shape_revision,
                           mechanical,
                           car.asleep};
@@ -34,12 +34,10 @@ void wake_threatened_cars(WorldState& world) {
     for (const auto& car : world.cars) {
         if (car->live) continue;
         world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
-        if (car->damage.mode != DamageMode::invulnerable) {
-            if (car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) threatened.push_back(car.get());
-            continue;
-        }
-        for (const Approach& approach : world.approaches) {
-            note_contact(world, *car, approach, closing_of(approach, car->state, car->mass), world.time_s);
+        if (car->uses_lattice() && car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) {
+            threatened.push_back(car.get());
+        } else {
+            note_approaches(world, *car, -1, world.approaches, car->state, car->mass);
         }
     }
     for (Car* car : threatened) car->wake(world.host);
@@ -99,6 +97,8 @@ void follow_rigid_body(WorldState& world, Car& car) {
 
 void step_world(WorldState& world) {
     const auto first_event = static_cast<std::ptrdiff_t>(world.events.size());
+    world.contacts.clear();
+    world.hits.clear();
     world.ground.update(world.host);
     for (const auto& car : world.cars) {
         car->floor_trace.clear();
@@ -107,6 +107,7 @@ void step_world(WorldState& world) {
     for (const auto& car : world.cars) turn_wheels(world, *car);
     wake_threatened_cars(world);
     world.live_cars.step(world);
+    move_parts(world);
     for (const auto& car : world.cars) {
         if (!car->live) push_rigid_body(world.host, *car, world.def.tick_s);
     }
@@ -116,6 +117,9 @@ void step_world(WorldState& world) {
         car->loads.clear();
     }
     world.live_cars.hand_back(world);
+    for (const System* system : systems()) {
+        if (system->step != nullptr) system->step(world);
+    }
     std::stable_sort(world.events.begin() + first_event, world.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
     world.time_s = static_cast<double>(++world.tick) * world.def.tick_s;

@@ -1,5 +1,6 @@
 #include "core/geometry.hpp"
 #include "world/health.hpp"
+#include "world/systems.hpp"
 #include "world/world_state.hpp"
 
 #include <crumple/car_file.hpp>
@@ -66,12 +67,21 @@ Car* WorldState::car_of(BodyId body) const {
     return at != cars_by_body.end() ? at->second : nullptr;
 }
 
+BodyKind WorldState::kind_of(BodyId body) const {
+    if (cars_by_body.contains(body)) return BodyKind::vehicle;
+    const auto at = body_kinds.find(body);
+    return at != body_kinds.end() ? at->second : BodyKind::scenery;
+}
+
 World::World(Host& host, const WorldDef& def) : state_(std::make_unique<WorldState>(host, def)) {
     state_->def.tick_s = def.tick_s > 0 ? std::clamp(def.tick_s, 1.0F / 240, 1.0F / 30) : WorldDef{}.tick_s;
 }
 
 World::~World() {
     while (!state_->cars.empty()) remove_car(state_->cars.back()->id);
+    for (const System* system : systems()) {
+        if (system->close != nullptr) system->close(*state_);
+    }
 }
 
 Result<CarId> World::add_car(const CarDef& def) {
@@ -92,6 +102,9 @@ Result<CarId> World::add_car(const CarDef& def) {
 void World::remove_car(CarId car) {
     Car* found = state_->find(car);
     if (found == nullptr) return;
+    for (const System* system : systems()) {
+        if (system->reset_car != nullptr) system->reset_car(*state_, *found);
+    }
     found->gear.remove(*state_);
     state_->host.remove_body(found->body);
     state_->cars_by_body.erase(found->body);
@@ -116,8 +129,8 @@ Status World::set_damage(CarId car, const DamageSettings& damage) {
     Car* found = state_->find(car);
     if (found == nullptr) return stale_car_error();
     if (Status valid = check(damage); !valid) return valid;
-    if (found->live && damage.mode == DamageMode::invulnerable) found->sleep(state_->host);
     found->damage = damage;
+    if (found->live && !found->uses_lattice()) found->sleep(state_->host);
     return {};
 }
 
@@ -134,6 +147,14 @@ Status World::add_force(CarId car, Vec3 force_n, Vec3 point_m) {
     if (!is_finite(force_n) || !is_finite(point_m)) return Error{"a force and its point must be finite"};
     found->loads.push_back({force_n, point_m});
     return {};
+}
+
+void World::set_body_kind(BodyId body, BodyKind kind) {
+    if (kind == BodyKind::scenery) {
+        state_->body_kinds.erase(body);
+    } else {
+        state_->body_kinds[body] = kind;
+    }
 }
 
 void World::step() {
@@ -189,7 +210,19 @@ std::optional<CarView> World::view(CarId car) const {
                  .lattice_live = found->live,
                  .paint_colour = found->paint_colour};
     found->gear.describe(*state_, view);
+    for (const System* system : systems()) {
+        if (system->describe_car != nullptr) system->describe_car(*state_, *found, view);
+    }
     return view;
+}
+
+Frame World::frame() const {
+    Frame frame{.time_s = time_s(), .patches = patches()};
+    for (const auto& car : state_->cars) frame.cars.push_back(*view(car->id));
+    for (const System* system : systems()) {
+        if (system->describe_world != nullptr) system->describe_world(*state_, frame);
+    }
+    return frame;
 }
 
 std::optional<CarStatus> World::status(CarId car) const {
@@ -199,7 +232,7 @@ std::optional<CarStatus> World::status(CarId car) const {
                      .state = found->state,
                      .mass = found->mass,
                      .damage = found->damage,
-                     .health = health_of(found->kind->model->lattice, found->shape_m),
+                     .health = health_of(found->kind->model->lattice, found->crushed_shape_m()),
                      .last_hit_by = found->last_hit_by,
                      .lattice_live = found->live,
                      .asleep = found->asleep,
@@ -215,9 +248,10 @@ std::vector<LinkState> World::link_states(CarId car) const {
     const Car* found = state_->find(car);
     if (found == nullptr) return {};
     if (found->lattice) return found->lattice->link_states();
-    lattice::Lattice undamaged(found->kind->structure);
-    undamaged.place({}, {}, Vec3(0));
-    return undamaged.link_states();
+    lattice::Lattice relaxed(found->kind->structure);
+    if (!found->shape_m.empty()) relaxed.rest_in(found->shape_m);
+    relaxed.place(found->shape_m, {}, Vec3(0));
+    return relaxed.link_states();
 }
 
 std::span<const FloorSample> World::floor_trace(CarId car) const {
@@ -235,6 +269,12 @@ std::uint64_t World::state_hash() const {
         if (car->lattice) hasher.add_all(car->lattice->rest_length_m);
         if (car->live) hasher.add_all(car->lattice->velocity_mps.values());
         car->gear.add_to(hasher);
+        for (const System* system : systems()) {
+            if (system->hash_car != nullptr) system->hash_car(*car, hasher);
+        }
+    }
+    for (const System* system : systems()) {
+        if (system->hash_world != nullptr) system->hash_world(*state_, hasher);
     }
     return hasher.digest();
 }

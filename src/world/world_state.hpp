@@ -2,11 +2,19 @@
 
 #include "ground/ground.hpp"
 #include "world/car.hpp"
+#include "world/contacts.hpp"
 #include "world/live_cars.hpp"
+#include "world/parts.hpp"
 
 #include <map>
 
 namespace crumple {
+
+struct HandHits;
+struct WorldDebris;
+struct WorldDents;
+struct WorldPaint;
+struct WorldTerrain;
 
 struct WorldState {
     WorldState(Host& world_host, const WorldDef& world_def) : host(world_host), def(world_def) {}
@@ -14,6 +22,7 @@ struct WorldState {
     // Null for a stale id, and for a body that is no car.
     Car* find(CarId id) const;
     Car* car_of(BodyId body) const;
+    BodyKind kind_of(BodyId body) const;
 
     Host& host;
     WorldDef def;
@@ -27,7 +36,19 @@ struct WorldState {
     std::uint32_t last_car_id = 0;
 
     ground::Ground ground;
+    std::map<BodyId, BodyKind> body_kinds; // of what is neither scenery nor a car
     std::vector<Event> events;
+    // Of the tick that is being taken.
+    std::vector<CarContact> contacts;
+    std::vector<Hit> hits;
+
+    // Each is made when it is first needed.
+    Opaque<HandHits> hand_hits = no_state<HandHits>();
+    Opaque<WorldParts> parts = no_state<WorldParts>();
+    Opaque<WorldPaint> paint = no_state<WorldPaint>();
+    Opaque<WorldDents> dents = no_state<WorldDents>();
+    Opaque<WorldDebris> debris = no_state<WorldDebris>();
+    Opaque<WorldTerrain> terrain = no_state<WorldTerrain>();
 
     LiveCars live_cars;
     // Working memory.
