@@ -1,0 +1,1 @@
+crumple_library(paint PUBLIC crumple::model)
