@@ -15,4 +15,8 @@ extern const System dent_system;
 // Adds the dents to meshes that are otherwise ready.
 void add_dents(const DentedMeshes& dents, std::span<SkinnedMesh> meshes);
 
+// Takes away this share, from 0 to 1, of a car's dents and section damage within a ball of the undamaged car, easing
+// off over a further half of its radius. Parts that are off their seats are included.
+void fade_dents(WorldState& world, Car& car, float share, Vec3 centre_m = Vec3(0), float radius_m = infinity);
+
 } // namespace crumple
