@@ -1,6 +1,7 @@
 // A level with cars in it, and a Jolt world that runs it. See docs/scenes.md.
 #pragma once
 
+#include <crumple/blast.hpp>
 #include <crumple/driving.hpp>
 #include <crumple/jolt.hpp>
 #include <crumple/world.hpp>
@@ -25,6 +26,13 @@ struct SceneProp {
     Vec3 colour{0.45F};           // linear; for a prop without a surface
 };
 
+struct TimedBlast {
+    float at_s = 0;
+    BlastDef def;
+};
+
+struct TerrainDef; // <crumple/terrain.hpp>
+
 struct Scene {
     std::string name;
     float duration_s = 5; // a recording ends sooner once everything is at rest
@@ -32,6 +40,8 @@ struct Scene {
     std::vector<SceneProp> props;
     std::vector<PatchDef> patches;
     std::vector<std::string> warnings; // from baking the model files that it names
+    std::shared_ptr<const TerrainDef> terrain;
+    std::vector<TimedBlast> blasts; // in order of time
 };
 
 // A level square whose top is at y = 0.
@@ -53,7 +63,7 @@ public:
     void step();
     // Stops a car's script, so that something else can drive it.
     void release(CarId car);
-    // Whether every car sleeps, no prop moves and no script has anything left to do.
+    // Whether every car sleeps, no prop or rubble moves, and no script or blast is still to come.
     bool is_at_rest() const;
     Frame frame() const;
 
@@ -78,6 +88,7 @@ private:
     World world_;
     std::vector<CarId> cars_;
     std::vector<Script> scripts_;
+    std::vector<TimedBlast> blasts_; // that remain, last first
     std::vector<BodyId> prop_bodies_;
     std::vector<PropView> prop_views_;
 };

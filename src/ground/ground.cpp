@@ -82,7 +82,7 @@ Status Ground::paint(BodyId body, SurfaceId surface) {
     return {};
 }
 
-Status Ground::paint_terrain(BodyId body, const Pose& pose, TerrainSurfaces terrain) {
+Status Ground::paint_terrain(BodyId body, const Pose& pose, TerrainSurfaces terrain, bool follows) {
     if (!(terrain.cell_m > 0) || !std::isfinite(terrain.cell_m)) return Error{"terrain cells need a size above zero"};
     if (terrain.columns <= 0 || terrain.cells.empty() || terrain.cells.size() % terrain.columns != 0) {
         return Error{"terrain has " + std::to_string(terrain.cells.size()) + " cells, which do not make rows of " +
@@ -96,11 +96,13 @@ Status Ground::paint_terrain(BodyId body, const Pose& pose, TerrainSurfaces terr
     record.terrain = static_cast<int>(terrains_.size());
     const int rows = static_cast<int>(terrain.cells.size()) / terrain.columns;
     terrains_.push_back({body, pose, std::move(terrain), rows});
+    if (follows) followed_.push_back(body);
     return {};
 }
 
 void Ground::remove_terrain(Body& body) {
     if (body.terrain < 0) return;
+    std::erase(followed_, terrains_[body.terrain].body);
     bodies_[terrains_.back().body.value].terrain = body.terrain;
     std::swap(terrains_[body.terrain], terrains_.back());
     terrains_.pop_back();
@@ -144,8 +146,8 @@ Result<PatchId> Ground::add_patch(const PatchDef& patch, const Pose& carrier) {
 
 void Ground::update(const Host& host) {
     patches_.follow_bodies(host);
-    for (std::size_t index = terrains_.size(); index-- > 0;) {
-        Terrain& terrain = terrains_[index];
+    for (std::size_t index = followed_.size(); index-- > 0;) {
+        Terrain& terrain = terrains_[bodies_[followed_[index].value].terrain];
         if (host.has_body(terrain.body)) {
             terrain.pose = host.state(terrain.body).pose;
         } else {

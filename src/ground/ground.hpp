@@ -15,7 +15,8 @@ public:
     const SurfaceDef& surface(SurfaceId id) const { return surfaces_[rows_[static_cast<std::size_t>(id)]]; }
 
     Status paint(BodyId body, SurfaceId surface);
-    Status paint_terrain(BodyId body, const Pose& pose, TerrainSurfaces terrain);
+    // Cells that do not follow their body cost nothing in `update`, and must be unpainted when it goes.
+    Status paint_terrain(BodyId body, const Pose& pose, TerrainSurfaces terrain, bool follows = true);
     void unpaint(BodyId body);
     Status set_parent(BodyId body, BodyId parent);
 
@@ -54,6 +55,7 @@ private:
     std::array<std::uint8_t, 256> rows_{}; // in `surfaces_`, by id; tarmac's for unknown ids
     std::unordered_map<std::uint32_t, Body> bodies_;
     std::vector<Terrain> terrains_;
+    std::vector<BodyId> followed_;
     Patches patches_;
 };
 
