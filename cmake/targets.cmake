@@ -10,6 +10,14 @@ function(crumple_add_folders)
     endforeach()
 endfunction()
 
+# Lets a target's code go into a shared library, ours or a game's plug-in, while its functions still inline each other.
+function(crumple_fit_for_sharing target)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
+endfunction()
+
 # crumple_library(NAME [PUBLIC libraries...] [PRIVATE libraries...]): this folder's sources as crumple::NAME.
 function(crumple_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -17,6 +25,7 @@ function(crumple_library name)
     add_library(crumple::${name} ALIAS crumple_${name})
     target_include_directories(crumple_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(crumple_${name} ${ARGN})
+    crumple_fit_for_sharing(crumple_${name})
 endfunction()
 
 # crumple_tests(NAME libraries...): this folder's sources as the test program NAME_tests.

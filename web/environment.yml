@@ -1,0 +1,6 @@
+name: crumple-web
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - emscripten=4.0.9
