@@ -37,9 +37,17 @@ Vec3 link_colour(LinkState state);
 std::vector<DebugLine> lattice_lines(const CarView& car, std::span<const LinkState> states = {});
 
 enum class RenderQuality : std::uint8_t {
-    low,    // for software rendering: hard shadows, coarser meshes, no anti-aliasing
-    medium, // soft shadows
-    high,   // finer shadows, and four samples a pixel
+    low,    // for software rendering: hard shadows, coarser meshes, no anti-aliasing, no reflection captures
+    medium, // soft shadows, edges smoothed by a filter, and one reflection capture a frame
+    high,   // finer shadows, four samples a pixel, and two larger captures a frame
+};
+
+// How the marks in a car's paint map look.
+struct PaintLook {
+    float tilt_strength = 1;               // the normal's slope at full tilt, from 0 to 4
+    float haze = 0.45F;                    // how far a full scuff takes the colour towards white, from 0 to 1
+    Vec3 primer_colour{0.5F, 0.5F, 0.48F}; // linear: what a scratch shows
+    float worn_roughness = 0.65F;          // under a full scuff or scratch, from 0 to 1
 };
 
 struct RenderOptions {
@@ -49,6 +57,19 @@ struct RenderOptions {
     bool tyre_trails = true;                 // marks, dust and spray, which build up from one frame to the next
     std::vector<DebugLine> lines;
     bool lines_on_top = true; // or else hidden by what is in front of them
+    float exposure = 1;       // multiplies the light before it is tone-mapped
+    PaintLook paint;
+    // How many cars' reflection captures a frame may draw. With 0, cars mirror only the sky and the land.
+    // Unset, the quality decides; but an OffscreenRenderer then draws every capture that its picture shows.
+    std::optional<int> reflections_per_frame;
+};
+
+// The work that one frame took.
+struct RenderStats {
+    int reflections_drawn = 0;
+    int cars_skinned = 0;
+    std::size_t paint_bytes_uploaded = 0;
+    std::size_t paint_bytes_held = 0; // by all the paint maps that are on the GPU
 };
 
 // Keeps the meshes of each model and shape on the GPU for as long as that model or shape lives.
@@ -70,6 +91,9 @@ public:
     // True where OpenGL runs on the CPU, which calls for low quality.
     bool software() const;
 
+    // Of the last frame drawn.
+    RenderStats stats() const;
+
 private:
     struct State;
     explicit Renderer(std::unique_ptr<State> state);
@@ -87,6 +111,9 @@ public:
 
     Result<Image> render(const Frame& frame, const Camera& camera, int width_px, int height_px,
                          const RenderOptions& options = {});
+
+    // Of the last picture drawn.
+    RenderStats stats() const;
 
 private:
     struct State;

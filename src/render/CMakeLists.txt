@@ -15,5 +15,5 @@ endforeach()
 file(CONFIGURE OUTPUT ${shader_table} CONTENT "@rows@" @ONLY)
 
 crumple_library(render PUBLIC crumple::model
-    PRIVATE crumple::formats crumple::world fmt::fmt ${EGL_LIBRARY} ${GLES_LIBRARY})
+    PRIVATE crumple::formats crumple::paint crumple::world fmt::fmt ${EGL_LIBRARY} ${GLES_LIBRARY})
 target_include_directories(crumple_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

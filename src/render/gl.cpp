@@ -68,6 +68,15 @@ void set_clamped_filter(GLenum minifying_filter) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
+GpuTexture flat_texture(std::array<std::uint8_t, 4> rgba) {
+    GpuTexture texture;
+    bind_texture(Unit::base, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, rgba.data());
+    // The same settings as a real map's, which spares a software rasteriser another build of the shader.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    return texture;
+}
+
 void GpuMesh::set_floats(int location, std::size_t bytes_each, const void* values, std::size_t count) {
     const auto components = static_cast<int>(bytes_each / sizeof(float));
     auto attribute = std::ranges::find(attributes_, location, &Attribute::location);
@@ -123,7 +132,15 @@ Target::Target(int width_px, int height_px, int samples)
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width_px, height_px);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
     };
-    attach(colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    if (samples > 0) {
+        attach(colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    } else {
+        bind_texture(Unit::base, texture_);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width_px, height_px, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+        set_clamped_filter(GL_LINEAR);
+        bind_texture(Unit::base, 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
+    }
     attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
     require_complete_framebuffer();
 }
@@ -139,6 +156,11 @@ void Target::copy_to(GLuint framebuffer, int width_px, int height_px) const {
     const bool same_size = width_px == width_px_ && height_px == height_px_;
     glBlitFramebuffer(0, 0, width_px_, height_px_, 0, 0, width_px, height_px, GL_COLOR_BUFFER_BIT,
                       same_size ? GL_NEAREST : GL_LINEAR);
+}
+
+const Target& fitted(std::optional<Target>& target, glm::ivec2 size_px, int samples) {
+    if (!target || !target->matches(size_px.x, size_px.y, samples)) target.emplace(size_px.x, size_px.y, samples);
+    return *target;
 }
 
 void require_picture_size(int width_px, int height_px) {

@@ -5,7 +5,9 @@
 
 #include <GLES3/gl3.h>
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -38,11 +40,26 @@ using Buffer = Object<ObjectKind::buffer>;
 using GpuTexture = Object<ObjectKind::texture>;
 
 // Texture units. A shader's sampler is bound to the unit of its name.
-enum class Unit : std::uint8_t { environment, shadow, base, metal_rough, normal, occlusion, emissive, cover, count };
+enum class Unit : std::uint8_t {
+    environment,
+    shadow,
+    base,
+    metal_rough,
+    normal,
+    occlusion,
+    emissive,
+    cover,
+    paint,
+    capture,
+    count
+};
 
 void bind_texture(Unit unit, GLuint texture);
 // Of the texture that is bound.
 void set_clamped_filter(GLenum minifying_filter);
+
+// One texel, left bound.
+GpuTexture flat_texture(std::array<std::uint8_t, 4> rgba);
 
 // Vertex attributes, each in a buffer of its own, and lists of triangles on them.
 class GpuMesh {
@@ -91,15 +108,21 @@ public:
     void bind() const;
     void copy_to(GLuint framebuffer, int width_px, int height_px) const;
     GLuint framebuffer() const { return framebuffer_; }
+    // Its colour, unless it is multisampled.
+    GLuint texture() const { return texture_; }
 
 private:
     Object<ObjectKind::framebuffer> framebuffer_;
+    GpuTexture texture_;
     Object<ObjectKind::renderbuffer> colour_;
     Object<ObjectKind::renderbuffer> depth_;
     int width_px_;
     int height_px_;
     int samples_;
 };
+
+// Makes the target again unless it matches.
+const Target& fitted(std::optional<Target>& target, glm::ivec2 size_px, int samples);
 
 void require_complete_framebuffer();
 void require_picture_size(int width_px, int height_px);

@@ -1,7 +1,6 @@
 #include "render/gpu_car.hpp"
 
-#include <crumple/image.hpp>
-#include <crumple/skin.hpp>
+#include "core/failure.hpp"
 
 #include <algorithm>
 
@@ -36,6 +35,7 @@ PlacedMesh upload(const CarMesh& mesh, const Material& material) {
     placed.gpu.set_attribute(car_attribute::rest_position, surface.positions);
     placed.gpu.set_attribute(car_attribute::normal, surface.normals);
     if (!surface.colours.empty()) placed.gpu.set_attribute(car_attribute::colour, surface.colours);
+    if (!mesh.atlas_uvs.empty()) placed.gpu.set_attribute(car_attribute::atlas_uv, mesh.atlas_uvs);
     int location = car_attribute::first_uv;
     for (const TextureUse* use : maps_of(material)) {
         if (use->texture >= 0 && use->uv_set < std::ssize(surface.uv_sets))
@@ -45,25 +45,6 @@ PlacedMesh upload(const CarMesh& mesh, const Material& material) {
     placed.gpu.add_triangles(surface.indices);
     for (const auto& indices : mesh.coarser_indices) placed.gpu.add_triangles(indices);
     return placed;
-}
-
-Image halved(const Image& image) {
-    Image half{(image.width + 1) / 2, (image.height + 1) / 2, {}};
-    half.rgba.reserve(std::size_t{4} * half.width * half.height);
-    const auto at = [&](int x, int y, int channel) {
-        const std::size_t row = std::min(y, image.height - 1);
-        return image.rgba[4 * (row * image.width + std::min(x, image.width - 1)) + channel];
-    };
-    for (int y = 0; y < image.height; y += 2) {
-        for (int x = 0; x < image.width; x += 2) {
-            for (int channel = 0; channel < 4; ++channel) {
-                half.rgba.push_back((at(x, y, channel) + at(x + 1, y, channel) + at(x, y + 1, channel) +
-                                     at(x + 1, y + 1, channel) + 2) /
-                                    4);
-            }
-        }
-    }
-    return half;
 }
 
 std::optional<GpuTexture> upload(const Texture& texture, Unit unit) {
@@ -85,9 +66,9 @@ GLint wrap_mode(TextureWrap wrap) {
 }
 
 void reskin(BentShape& shape, const CarView& car) {
-    shape.car = car.id;
-    shape.nodes_m = car.nodes_m;
-    const std::vector<SkinnedMesh> skinned = skin_car(*car.model, car.nodes_m);
+    shape.car = car;
+    shape.car.paint = nullptr;
+    const std::vector<SkinnedMesh> skinned = skin_car(car);
     shape.meshes.resize(skinned.size());
     for (std::size_t index = 0; index < skinned.size(); ++index) {
         const SkinnedMesh& mesh = skinned[index];
@@ -102,24 +83,79 @@ void reskin(BentShape& shape, const CarView& car) {
 
 } // namespace
 
+Image halved(const Image& image) {
+    Image half{(image.width + 1) / 2, (image.height + 1) / 2, {}};
+    half.rgba.reserve(std::size_t{4} * half.width * half.height);
+    const auto at = [&](int x, int y, int channel) {
+        const std::size_t row = std::min(y, image.height - 1);
+        return image.rgba[4 * (row * image.width + std::min(x, image.width - 1)) + channel];
+    };
+    for (int y = 0; y < image.height; y += 2) {
+        for (int x = 0; x < image.width; x += 2) {
+            for (int channel = 0; channel < 4; ++channel) {
+                half.rgba.push_back((at(x, y, channel) + at(x + 1, y, channel) + at(x, y + 1, channel) +
+                                     at(x + 1, y + 1, channel) + 2) /
+                                    4);
+            }
+        }
+    }
+    return half;
+}
+
+bool is_transparent(const Material& material) {
+    return material.alpha_mode == AlphaMode::blend || material.transmission > 0;
+}
+
+bool is_loose(const CarView& car, const CarMesh& mesh) {
+    if (mesh.wheel >= 0) return mesh.wheel < std::ssize(car.wheels) && car.wheels[mesh.wheel].lost;
+    return mesh.part > 0 && mesh.part < std::ssize(car.parts) && car.parts[mesh.part].state == PartState::loose;
+}
+
+bool is_bent(const CarView& car) {
+    const std::size_t nodes = car.model->lattice.nodes.size();
+    const auto fits = [&](const std::vector<Vec3>& nodes_m) { return nodes_m.empty() || nodes_m.size() == nodes; };
+    if (!fits(car.nodes_m) || !std::ranges::all_of(car.parts, fits, &PartView::nodes_m))
+        throw Failure("a car's nodes are not those of its model's lattice");
+    return !has_same_shape(car, {.model = car.model});
+}
+
 std::array<const TextureUse*, 5> maps_of(const Material& material) {
     return {&material.base_colour_map, &material.metallic_roughness_map, &material.normal_map, &material.occlusion_map,
             &material.emissive_map};
 }
 
 GpuCar::GpuCar(const CarModel& model) : textures_(model.textures.size()) {
-    for (const CarMesh& mesh : model.meshes) meshes_.push_back(upload(mesh, model.materials.at(mesh.surface.material)));
+    std::size_t levels = 1;
+    for (const CarMesh& mesh : model.meshes) {
+        meshes_.push_back(upload(mesh, model.materials.at(mesh.surface.material)));
+        levels = std::max(levels, mesh.coarser_indices.size() + 1);
+    }
+    indices_at_level_.resize(levels);
+    for (std::size_t level = 0; level < levels; ++level) {
+        for (const CarMesh& mesh : model.meshes) {
+            const std::size_t own = std::min(level, mesh.coarser_indices.size());
+            indices_at_level_[level] += (own == 0 ? mesh.surface.indices : mesh.coarser_indices[own - 1]).size();
+        }
+    }
 }
 
-const BentShape* GpuCar::shape_of(const CarView& car, std::uint64_t frame) {
-    if (car.nodes_m.empty() || car.nodes_m.size() != car.model->lattice.nodes.size()) return nullptr;
-    // The nodes themselves are compared, since frames from different worlds repeat ids and revisions.
-    auto found = std::ranges::find_if(shapes_, [&](const auto& shape) { return shape->nodes_m == car.nodes_m; });
+int GpuCar::finest_level_within(float triangles) const {
+    int level = 0;
+    while (level + 1 < std::ssize(indices_at_level_) && static_cast<float>(indices_at_level_[level]) > 3 * triangles)
+        ++level;
+    return level;
+}
+
+const BentShape* GpuCar::shape_of(const CarView& car, std::uint64_t frame, int& skinned) {
+    if (!is_bent(car)) return nullptr;
+    // The shapes themselves are compared, since frames from different worlds repeat ids and revisions.
+    auto found = std::ranges::find_if(shapes_, [&](const auto& shape) { return has_same_shape(shape->car, car); });
     if (found == shapes_.end()) {
         found = std::ranges::find_if(
-            shapes_, [&](const auto& shape) { return shape->car == car.id && shape->last_frame != frame; });
+            shapes_, [&](const auto& shape) { return shape->car.id == car.id && shape->last_frame != frame; });
         if (found == shapes_.end()) found = shapes_.insert(shapes_.end(), std::make_unique<BentShape>());
         reskin(**found, car);
+        ++skinned;
     }
     (*found)->last_frame = frame;
     return found->get();

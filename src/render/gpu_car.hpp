@@ -4,6 +4,7 @@
 #include "render/gl.hpp"
 
 #include <crumple/car_meshes.hpp>
+#include <crumple/image.hpp>
 
 #include <optional>
 
@@ -17,10 +18,19 @@ inline constexpr int colour = 2;
 inline constexpr int crumpling = 3;
 inline constexpr int rest_position = 4;
 inline constexpr int first_uv = 5; // one for each of a material's maps
+inline constexpr int atlas_uv = 10;
 } // namespace car_attribute
 
 // In the order of their texture units, from Unit::base.
 std::array<const TextureUse*, 5> maps_of(const Material& material);
+
+bool is_transparent(const Material& material);
+// Whether the mesh's part or wheel has come off.
+bool is_loose(const CarView& car, const CarMesh& mesh);
+// Whether it needs skinning. Throws Failure if the view does not fit its model.
+bool is_bent(const CarView& car);
+
+Image halved(const Image& image);
 
 struct PlacedMesh {
     GpuMesh gpu;
@@ -30,8 +40,7 @@ struct PlacedMesh {
 
 // The meshes of one bent car: only the attributes that bending changes.
 struct BentShape {
-    CarId car;
-    std::vector<Vec3> nodes_m;
+    CarView car;
     std::vector<PlacedMesh> meshes;
     std::uint64_t last_frame = 0;
 };
@@ -41,8 +50,10 @@ public:
     explicit GpuCar(const CarModel& model);
 
     const PlacedMesh& mesh(int index) const { return meshes_[index]; }
-    // Null for an undamaged car. A car is skinned again only when its nodes have moved.
-    const BentShape* shape_of(const CarView& car, std::uint64_t frame);
+    // The coarsest level of detail if none has so few.
+    int finest_level_within(float triangles) const;
+    // Null for an undamaged car. A car is skinned again only when its shape has changed, and `skinned` counts that.
+    const BentShape* shape_of(const CarView& car, std::uint64_t frame, int& skinned);
     void forget_shapes_before(std::uint64_t frame);
 
     // False if the map is absent or cannot be decoded, and `fallback` was bound instead.
@@ -55,6 +66,7 @@ private:
     };
 
     std::vector<PlacedMesh> meshes_;
+    std::vector<std::size_t> indices_at_level_;
     std::vector<LazyTexture> textures_;
     std::vector<std::unique_ptr<BentShape>> shapes_;
 };

@@ -133,9 +133,16 @@ Result<Image> OffscreenRenderer::render(const Frame& frame, const Camera& camera
         render::require_picture_size(width_px, height_px);
         const render::Target target(width_px, height_px, 0);
         target.bind();
-        or_fail(state_->renderer->draw(frame, camera, width_px, height_px, options));
+        RenderOptions still = options;
+        if (!still.reflections_per_frame && still.quality != RenderQuality::low)
+            still.reflections_per_frame = static_cast<int>(frame.cars.size());
+        or_fail(state_->renderer->draw(frame, camera, width_px, height_px, still));
         return read_pixels(width_px, height_px);
     });
+}
+
+RenderStats OffscreenRenderer::stats() const {
+    return state_->renderer->stats();
 }
 
 } // namespace crumple

@@ -30,6 +30,13 @@ std::array<Vec3, 8> corners(const Bounds& box) {
     return all;
 }
 
+Bounds enclosing(const Pose& pose, const Bounds& box_m) {
+    const Mat3 turn = glm::mat3_cast(pose.rotation);
+    const Vec3 half_m = Mat3(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2])) * (0.5F * box_m.size());
+    const Vec3 centre_m = pose.to_world(box_m.centre());
+    return {centre_m - half_m, centre_m + half_m};
+}
+
 void begin_blending() {
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);

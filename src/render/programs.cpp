@@ -17,8 +17,8 @@ constexpr ShaderFile shader_files[] = {
 };
 
 constexpr std::array<const char*, static_cast<int>(Unit::count)> sampler_names = {
-    "environment_map", "shadow_map",    "base_map",     "metal_rough_map",
-    "normal_map",      "occlusion_map", "emissive_map", "cover_map"};
+    "environment_map", "shadow_map",   "base_map",  "metal_rough_map", "normal_map",
+    "occlusion_map",   "emissive_map", "cover_map", "paint_map",       "capture_map"};
 
 std::string_view shader_text(std::string_view name) {
     for (const ShaderFile& file : shader_files) {

@@ -6,6 +6,8 @@
 #include "render/props.hpp"
 #include "render/trails.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace crumple {
@@ -30,6 +32,8 @@ struct SceneBlock {
     int occluder_count;
     std::array<Mat4, most_occluders> to_occluder;
     std::array<Vec4, most_occluders> occluder_half_size_m;
+    float exposure;
+    std::array<float, 3> padding;
 };
 
 void set_occluders(SceneBlock& block, const std::vector<Occluder>& occluders, const Pass& pass) {
@@ -75,9 +79,26 @@ private:
     GLint framebuffer_ = 0;
 };
 
-const Target& fitted(std::optional<Target>& target, glm::ivec2 size_px, int samples) {
-    if (!target || !target->matches(size_px.x, size_px.y, samples)) target.emplace(size_px.x, size_px.y, samples);
-    return *target;
+void require_within(const char* name, float value, float least, float most) {
+    if (!(value >= least && value <= most))
+        throw Failure(fmt::format("{} must be from {} to {}, not {}", name, least, most, value));
+}
+
+void require_valid(const RenderOptions& options) {
+    require_within("exposure", options.exposure, 0.01F, 100);
+    require_within("the paint's tilt_strength", options.paint.tilt_strength, 0, 4);
+    require_within("the paint's haze", options.paint.haze, 0, 1);
+    require_within("the paint's worn_roughness", options.paint.worn_roughness, 0, 1);
+    for (int channel = 0; channel < 3; ++channel)
+        require_within("the paint's primer_colour", options.paint.primer_colour[channel], 0, 1);
+    if (options.reflections_per_frame.value_or(0) < 0) throw Failure("reflections_per_frame must not be negative");
+}
+
+int reflection_budget(const RenderOptions& options) {
+    const RenderQuality quality = options.quality;
+    return options.reflections_per_frame.value_or(quality == RenderQuality::high     ? 2
+                                                  : quality == RenderQuality::medium ? 1
+                                                                                     : 0);
 }
 
 } // namespace
@@ -91,13 +112,16 @@ struct Renderer::State {
     std::optional<Target> multisampled;
     std::optional<Target> resolved;
     Cars cars;
+    Reflections reflections;
     Props props;
     Patches patches;
     Trails trails;
+    RenderStats stats;
     bool software = false;
 
     void upload(const SceneBlock& block) const;
     void draw_shadows(Pass pass, const ShadowView& view);
+    void draw_scene(const Frame& frame, const Pass& pass, const RenderOptions& options);
     void draw(const Frame& frame, const Camera& camera, glm::ivec2 size_px, const RenderOptions& options);
 };
 
@@ -116,6 +140,20 @@ void Renderer::State::draw_shadows(Pass pass, const ShadowView& view) {
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
+// For the picture, and for each reflection capture, which leaves the sky clear.
+void Renderer::State::draw_scene(const Frame& frame, const Pass& pass, const RenderOptions& options) {
+    bind_texture(Unit::environment, environment);
+    bind_texture(Unit::shadow, shadow_map.texture());
+    const bool with_trails = options.tyre_trails && !pass.mirror;
+    cars.draw_opaque(pass);
+    props.draw(pass);
+    if (!pass.mirror) draw_sky(pass);
+    patches.draw(frame.patches, props, pass);
+    if (with_trails) trails.draw_marks(pass);
+    cars.draw_transparent(pass);
+    if (with_trails) trails.draw_dust(pass);
+}
+
 void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 size_px, const RenderOptions& options) {
     const BorrowedContext context;
     reset_state();
@@ -132,7 +170,8 @@ void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 
     const Vec3 sun = glm::length(options.sun_direction) > 0 ? glm::normalize(options.sun_direction) : Vec3(0, 1, 0);
     const ShadowView shadow = fit_shadow_view(camera, aspect, sun, options.quality);
 
-    cars.prepare(frame, pass);
+    const int budget = reflection_budget(options);
+    cars.prepare(frame, pass, options.paint, budget > 0 ? &reflections : nullptr);
     props.prepare(frame);
     if (options.tyre_trails) trails.advance(frame);
     constexpr float haze_at_far_plane = 3;
@@ -147,26 +186,40 @@ void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 
     upload(block);
     draw_shadows(pass, shadow);
 
+    stats = cars.stats();
+    stats.reflections_drawn = reflections.refresh(frame, cars.mirrors(), pass, budget, [&](const Pass& from_car) {
+        SceneBlock moved = block;
+        moved.to_clip = from_car.to_clip;
+        moved.to_shadow *= pass.placement({from_car.eye_m});
+        moved.exposure = 1;
+        set_occluders(moved, cars.occluders(), from_car);
+        upload(moved);
+        draw_scene(frame, from_car, options);
+    });
+    block.exposure = options.exposure;
+    upload(block);
+
     // Drawing at a higher resolution smooths edges already.
     const bool multisample = options.quality == RenderQuality::high && options.resolution_scale < 2;
     const Target& plain = fitted(resolved, drawn_px, 0);
     const Target& target = multisample ? fitted(multisampled, drawn_px, high_quality_samples) : plain;
     target.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
-    bind_texture(Unit::environment, environment);
-    bind_texture(Unit::shadow, shadow_map.texture());
-    cars.draw_opaque(pass);
-    props.draw(pass);
-    draw_sky(pass);
-    patches.draw(frame.patches, props, pass);
-    if (options.tyre_trails) trails.draw_marks(pass);
-    cars.draw_transparent(pass);
-    if (options.tyre_trails) trails.draw_dust(pass);
+    draw_scene(frame, pass, options);
     draw_lines(pass, options.lines, 2.0F / Vec2(size_px), options.lines_on_top);
 
     if (multisample) target.copy_to(plain.framebuffer(), drawn_px.x, drawn_px.y);
-    plain.copy_to(context.framebuffer(), size_px.x, size_px.y);
     glViewport(0, 0, size_px.x, size_px.y);
+    if (options.quality == RenderQuality::medium && options.resolution_scale < 2) {
+        glBindFramebuffer(GL_FRAMEBUFFER, context.framebuffer());
+        glDisable(GL_DEPTH_TEST);
+        bind_texture(Unit::base, plain.texture());
+        programs.use("smooth_edges.glsl").set("texel", 1.0F / Vec2(drawn_px));
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        bind_texture(Unit::base, 0);
+    } else {
+        plain.copy_to(context.framebuffer(), size_px.x, size_px.y);
+    }
 }
 
 Result<Renderer> Renderer::create() {
@@ -194,6 +247,7 @@ Status Renderer::draw(const Frame& frame, const Camera& camera, int width_px, in
                       const RenderOptions& options) {
     const Result<bool> drawn = catch_failure("cannot draw", [&] {
         require_picture_size(width_px, height_px);
+        require_valid(options);
         state_->draw(frame, camera, {width_px, height_px}, options);
         return true;
     });
@@ -202,6 +256,10 @@ Status Renderer::draw(const Frame& frame, const Camera& camera, int width_px, in
 
 void Renderer::clear_trails() {
     state_->trails = {};
+}
+
+RenderStats Renderer::stats() const {
+    return state_->stats;
 }
 
 bool Renderer::software() const {

@@ -112,12 +112,20 @@ Damage find_damage(const CarView& car) {
 }
 
 // At the origin and facing +Z. A car that ended on its wheels keeps its lean; any other is set level.
+// What has come off is left out, since it lay on other ground and could hide the damage.
 CarView stood_up(CarView car) {
     constexpr float least_upright = 0.97F;
     const Quat rotation = car.pose.rotation;
     car.pose = {};
     if ((rotation * Vec3(0, 1, 0)).y > least_upright)
         car.pose.rotation = glm::angleAxis(-yaw_of(rotation * Vec3(0, 0, 1)), Vec3(0, 1, 0)) * rotation;
+    for (PartView& part : car.parts) {
+        if (part.state == PartState::loose) part.state = PartState::gone;
+    }
+    constexpr Vec3 under_the_floor_m(0, -1000, 0);
+    for (WheelView& wheel : car.wheels) {
+        if (wheel.lost) wheel.hub.position_m = under_the_floor_m;
+    }
     return car;
 }
 

@@ -3,8 +3,6 @@
 #include "core/failure.hpp"
 #include "render/gpu_car.hpp"
 
-#include <crumple/skin.hpp>
-
 namespace crumple::render {
 
 Studio::Studio(int width_px, int height_px)
@@ -36,12 +34,12 @@ Vec3 looking_from(float yaw_rad, float pitch_rad) {
 
 std::vector<Vec3> outline_of(const CarView& car) {
     const CarModel& model = *car.model;
-    const bool bent = !car.nodes_m.empty() && car.nodes_m.size() == model.lattice.nodes.size();
-    const std::vector<SkinnedMesh> skinned = bent ? skin_car(model, car.nodes_m) : std::vector<SkinnedMesh>();
+    const bool bent = is_bent(car);
+    const std::vector<SkinnedMesh> skinned = bent ? skin_car(car) : std::vector<SkinnedMesh>();
     std::vector<Vec3> points_m;
     for (std::size_t index = 0; index < model.meshes.size(); ++index) {
         const CarMesh& mesh = model.meshes[index];
-        if (mesh.wheel >= 0 && mesh.wheel < std::ssize(car.wheels) && car.wheels[mesh.wheel].lost) continue;
+        if (is_loose(car, mesh) || !is_shown(car, mesh)) continue;
         const Pose pose = car.pose * mesh_pose(car, mesh);
         for (const Vec3 position_m : bent ? skinned[index].positions : mesh.surface.positions)
             points_m.push_back(pose.to_world(position_m));

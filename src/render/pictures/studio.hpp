@@ -33,7 +33,7 @@ private:
 // The way that a camera looks from `yaw_rad` round from +Z towards +X, and `pitch_rad` above the horizon.
 Vec3 looking_from(float yaw_rad, float pitch_rad);
 
-// The car's vertices in the world, bent as it is.
+// The car's vertices in the world, bent as it is, without what has come off.
 std::vector<Vec3> outline_of(const CarView& car);
 
 // The car alone on a plain floor, which lies under the lowest point of `outline_m`.

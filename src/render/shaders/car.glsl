@@ -9,8 +9,11 @@ VARYING vec2 base_uv;
 VARYING vec4 metal_rough_and_normal_uv;
 VARYING vec4 occlusion_and_emissive_uv;
 #endif
-#ifdef CRUMPLED
+#if defined(CRUMPLED) || defined(CRACKED)
 VARYING vec4 rest_and_crumpling;
+#endif
+#ifdef MARKED
+VARYING vec2 atlas_uv;
 #endif
 
 #ifdef VERTEX
@@ -25,6 +28,7 @@ layout(location = 6) in vec2 uv_metal_rough;
 layout(location = 7) in vec2 uv_normal;
 layout(location = 8) in vec2 uv_occlusion;
 layout(location = 9) in vec2 uv_emissive;
+layout(location = 10) in vec2 uv_atlas;
 
 void main() {
     position_m = (placement * vec4(position, 1.0)).xyz;
@@ -37,20 +41,26 @@ void main() {
     metal_rough_and_normal_uv = vec4(uv_metal_rough, uv_normal);
     occlusion_and_emissive_uv = vec4(uv_occlusion, uv_emissive);
 #endif
-#ifdef CRUMPLED
+#if defined(CRUMPLED) || defined(CRACKED)
     rest_and_crumpling = vec4(rest_position, crumpling);
+#endif
+#ifdef MARKED
+    atlas_uv = uv_atlas;
 #endif
     gl_Position = to_clip * vec4(position_m, 1.0);
 }
 #else
 #include "light.glsl"
 #include "creases.glsl"
+#include "cracks.glsl"
 
 uniform sampler2D base_map;
 uniform sampler2D metal_rough_map;
 uniform sampler2D normal_map;
 uniform sampler2D occlusion_map;
 uniform sampler2D emissive_map;
+uniform sampler2D paint_map;
+uniform PaintSettings paint_look;
 uniform vec4 base_colour;
 uniform vec4 finish; // metallic, roughness, clear coat and its roughness
 uniform vec3 emissive;
@@ -81,20 +91,10 @@ float paint_share(vec3 colour) {
     return mix(1.0, ramp(0.3, 0.15, distance(hue, old_hue)) * ramp(0.15, 0.35, min(shade, 1.0 / shade)), liveried);
 }
 
-// The gradient along the surface of a quantity that changes by `per_pixel` to the right and upwards.
-vec3 surface_gradient(vec3 normal, vec2 per_pixel) {
-    vec3 right = dFdx(position_m);
-    vec3 across_up = cross(dFdy(position_m), normal);
-    float area = dot(right, across_up);
-    return (per_pixel.x * across_up + per_pixel.y * cross(normal, right)) * sign(area) / max(abs(area), 1e-20);
-}
-
 #ifdef DETAIL_MAPS
 vec3 mapped_normal(vec3 normal, vec2 uv) {
     vec3 bump = 2.0 * texture(normal_map, uv).xyz - 1.0;
-    vec3 tangent = surface_gradient(normal, vec2(dFdx(uv.x), dFdy(uv.x)));
-    vec3 bitangent = -surface_gradient(normal, vec2(dFdx(uv.y), dFdy(uv.y))); // glTF's v runs down the image
-    vec3 tilt = bump.x * tangent / (length(tangent) + 1e-9) + bump.y * bitangent / (length(bitangent) + 1e-9);
+    vec3 tilt = paint_tangents(position_m, normal, uv) * vec2(bump.x, -bump.y); // glTF's v runs down the image
     return normalize(normal * max(bump.z, 0.05) + normal_scale * tilt);
 }
 #endif
@@ -107,67 +107,63 @@ void main() {
 #endif
     float painted = paint_share(colour.rgb);
     colour.rgb = mix(colour.rgb, new_paint.rgb * mix(1.0, shade_of_paint(colour.rgb), liveried), new_paint.a * painted);
-    float metallic = finish.x;
-    float roughness = finish.y;
-    float coat = max(finish.z, paint_coat * painted);
     float sky_share = openness * mix(0.6, 1.0, ramp(0.0, 0.55, dot(height_share, vec4(position_m, 1.0))));
     vec3 glow = emissive;
 
-    vec3 to_eye = normalize(-position_m);
     vec3 panel_normal = normalize(smooth_normal + 1e-9) * (gl_FrontFacing ? 1.0 : -1.0);
     float sun_share = sunlit(position_m, panel_normal);
-    // Where the normal swings within one pixel, a sharp reflection would only sparkle.
-    float blur = min(0.9 * length(fwidth(panel_normal)), 0.35);
-    vec3 coat_normal = panel_normal;
+    PaintSurface surface = PaintSurface(colour.rgb, finish.x, finish.y, panel_normal,
+                                        max(finish.z, paint_coat * painted), finish.w, panel_normal);
 #ifdef CRUMPLED
     vec3 rest_m = rest_and_crumpling.xyz;
     Creases folds = creases(rest_m, rest_and_crumpling.w);
-    vec3 slope = surface_gradient(panel_normal, folds.gradient * mat2x3(dFdx(rest_m), dFdy(rest_m)));
-    coat_normal = normalize(panel_normal - slope * inversesqrt(1.0 + dot(slope, slope)));
+    vec3 slope = paint_gradient(position_m, panel_normal, folds.gradient * mat2x3(dFdx(rest_m), dFdy(rest_m)));
+    surface.coat_normal = normalize(panel_normal - slope * inversesqrt(1.0 + dot(slope, slope)));
+    surface.normal = surface.coat_normal;
     sky_share *= 1.0 - 0.5 * folds.valley;
     sun_share *= 1.0 - 0.4 * folds.valley;
-    colour.rgb = mix(colour.rgb, vec3(0.5), 0.7 * folds.ridge * coat);
+    surface.colour = mix(surface.colour, paint_look.primer_colour, 0.7 * folds.ridge * surface.coat);
 #endif
-    vec3 normal = coat_normal;
 #ifdef DETAIL_MAPS
     vec4 metal_rough = texture(metal_rough_map, metal_rough_and_normal_uv.xy);
-    metallic *= metal_rough.b;
-    roughness *= metal_rough.g;
-    normal = mapped_normal(normal, metal_rough_and_normal_uv.zw);
+    surface.metallic *= metal_rough.b;
+    surface.roughness *= metal_rough.g;
+    surface.normal = mapped_normal(surface.normal, metal_rough_and_normal_uv.zw);
     sky_share *= texture(occlusion_map, occlusion_and_emissive_uv.xy).r;
     glow *= from_srgb(texture(emissive_map, occlusion_and_emissive_uv.zw).rgb);
+#endif
+    surface.metallic = min(surface.metallic, 1.0 - 0.8 * paint_coat * painted); // see paint_clean
+#ifdef MARKED
+    surface = paint_damaged(surface, paint_map, atlas_uv, position_m, paint_look);
+#endif
+#ifdef CRACKED
+    Cracks web = cracks(rest_and_crumpling.xyz);
+    surface.normal = normalize(surface.normal + paint_tangents(position_m, panel_normal, web.at_m) * web.tilt);
+    surface.coat_normal = surface.normal;
+#endif
+    PaintShade shade = paint_shade(surface, normalize(-position_m), sun_direction, sun_light * sun_share, sky_share);
+
+    // Glass lets through what it neither tints nor mirrors, and mirrors at both its faces however clear it is.
+    float solid = mix(1.0, colour.a, blended);
+    float clear = transmission * (1.0 - surface.metallic);
+    float tint = 0.85 * sqrt(dot(colour.rgb, vec3(0.3, 0.5, 0.2)));
+    float gloss_cover = mix(solid, ramp(0.0, 0.1, solid), ramp(0.3, 0.15, surface.roughness));
+    float passed = 1.0 - solid * (1.0 - clear * tint);
+    float alpha = 1.0 - passed * (1.0 - gloss_cover * shade.mirrored);
+    float faces = 1.0 + ramp(0.0, 0.3, passed) * (1.0 - shade.mirrored);
+    vec3 light = (shade.matt * (1.0 - 0.95 * clear) + glow) * solid + shade.shine * gloss_cover * faces;
+    light = mix(light, colour.rgb * solid, unlit);
+#ifdef CRACKED
+    // Broken glass scatters light whichever side it comes from.
+    vec3 scattered = ambient(vec3(0.0, 1.0, 0.0)) + sun_light * sun_share * (0.25 + 0.4 * abs(dot(surface.normal, sun_direction)));
+    light = mix(light, vec3(0.72, 0.82, 0.8) * scattered, web.white);
+    alpha = mix(alpha, 1.0, web.white);
 #endif
 #ifdef MASKED
     if (colour.a < alpha_cutoff) discard;
 #endif
-    // Metallic paint is flakes in pigment. As bare metal, a door would only mirror the dark ground.
-    metallic = min(metallic, 1.0 - 0.8 * paint_coat * painted);
-    roughness = max(roughness, blur);
-    float coat_roughness = max(finish.w, blur);
-
-    vec3 sun = sun_light * sun_share * max(dot(normal, sun_direction), 0.0);
-    vec3 head_on = mix(vec3(0.04), colour.rgb, metallic);
-    vec3 mirrored = fresnel(head_on, saturate(dot(normal, to_eye)), roughness);
-    vec3 shine = mirrored * reflection(reflect(-to_eye, normal), roughness) * sky_share +
-                 head_on * sun * highlight(normal, to_eye, roughness);
-    vec3 matt = colour.rgb * (1.0 - metallic) * (1.0 - mirrored) * (sun + ambient(normal) * sky_share);
-
-    // A real coat mirrors 4% head on, under a sky far brighter than a display can show. More makes up for that.
-    float coat_share = coat * fresnel(vec3(0.06), saturate(dot(coat_normal, to_eye)), coat_roughness).x;
-    vec3 coat_shine = coat_share * reflection(reflect(-to_eye, coat_normal), coat_roughness) * sky_share +
-                      0.04 * coat * sun * highlight(coat_normal, to_eye, coat_roughness);
-
-    // Glass lets through what it neither tints nor mirrors, and mirrors as much however clear it is.
-    float solid = mix(1.0, colour.a, blended);
-    float clear = transmission * (1.0 - metallic);
-    float tint = 0.85 * sqrt(dot(colour.rgb, vec3(0.3, 0.5, 0.2)));
-    float gloss_cover = mix(solid, ramp(0.0, 0.1, solid), ramp(0.3, 0.15, roughness));
-    float see_through = (1.0 - solid * (1.0 - clear * tint)) * (1.0 - gloss_cover * mirrored.g);
-    vec3 light = (matt * solid * (1.0 - 0.95 * clear) + shine * gloss_cover * (1.0 + see_through)) * (1.0 - coat_share) +
-                 (coat_shine + glow) * solid;
-    light = mix(light, colour.rgb * solid, unlit);
-
-    float alpha = 1.0 - see_through;
+    // What lies behind was tone-mapped already. Cover at least enough of it that a bright reflection is not clipped.
+    alpha = max(alpha, saturate(0.6 * brightest(light)));
     pixel = vec4(to_display(hazed(light / max(alpha, 0.01), position_m)) * alpha, alpha);
 }
 #endif

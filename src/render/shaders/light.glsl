@@ -28,21 +28,17 @@ vec3 reflection(vec3 direction, float roughness) {
     return mix(2.0 * stored * stored, ambient(direction), ramp(0.35, 0.9, roughness));
 }
 
-// Schlick's Fresnel term, which a rough surface never takes all the way to white.
-vec3 fresnel(vec3 head_on, float facing, float roughness) {
-    float edge = 1.0 - facing;
-    float gloss = (1.0 - roughness) * (1.0 - roughness);
-    return head_on + (max(vec3(gloss), head_on) - head_on) * (edge * edge * edge * edge * edge);
-}
+#include "paint.glsl"
+#ifdef CAPTURED
+#include "capture.glsl"
+#else
+vec3 paint_reflection(vec3 direction, float roughness) { return reflection(direction, roughness); }
+#endif
+vec3 paint_ambient(vec3 normal) { return ambient(normal); }
 
-// The GGX lobe with Kelemen's visibility, as a multiple of a white matt surface's response.
+vec3 fresnel(vec3 head_on, float facing, float roughness) { return paint_fresnel(head_on, facing, roughness); }
 float highlight(vec3 normal, vec3 to_eye, float roughness) {
-    vec3 halfway = normalize(to_eye + sun_direction);
-    float width = max(roughness * roughness, 0.012);
-    float aligned = max(dot(normal, halfway), 0.0);
-    float spread = aligned * aligned * (width * width - 1.0) + 1.0;
-    float grazing = dot(halfway, sun_direction);
-    return width * width / (spread * spread * 4.0 * max(grazing * grazing, 0.1));
+    return paint_highlight(normal, to_eye, sun_direction, roughness);
 }
 
 vec3 hazed(vec3 light, vec3 position_m) {

@@ -12,6 +12,7 @@ layout(std140) uniform Scene {
     int occluder_count;
     mat4 to_occluder[most_occluders];
     vec4 occluder_half_size_m[most_occluders];
+    float exposure;
 };
 
 const float pi = 3.14159265;
@@ -26,10 +27,7 @@ float ramp(float from, float to, float value) {
 }
 float brightest(vec3 colour) { return max(colour.r, max(colour.g, colour.b)); }
 
-// A filmic curve with a soft shoulder, then the display's gamma.
-vec3 to_display(vec3 light) {
-    vec3 exposed = max(light, 0.0);
-    vec3 curved = exposed * (exposed * 1.1 + 0.45) / (exposed * (exposed * 0.93 + 0.62) + 0.62);
-    vec3 root = sqrt(min(curved, 1.0));
-    return root * (0.8 + 0.2 * sqrt(sqrt(root))) + 0.16 * root * (1.0 - root);
-}
+#include "tone.glsl"
+
+// Every shader ends with this, since OpenGL ES 3.0 need not draw into a target of floats.
+vec3 to_display(vec3 light) { return tone_mapped(light * exposure); }

@@ -1,0 +1,135 @@
+// Crumple's paint: clear-coated metallic paint, with the dents, scuffs and scratches of a car's paint map.
+//
+// This is GLSL ES 3.00 for a fragment shader, with no uniforms and no includes, and every name in it starts with
+// "paint". Put it after your #version and precision lines, and define these two anywhere below it:
+//
+//     vec3 paint_reflection(vec3 direction, float roughness)   the light from `direction`, blurred by `roughness`
+//     vec3 paint_ambient(vec3 normal)                          what a white matt surface gives back of that light
+//
+// Then, for each pixel:
+//
+//     PaintSurface surface = paint_clean(artists_colour, normal);
+//     surface = paint_damaged(surface, paint_map, atlas_uv, position, paint_defaults); // once there is a map
+//     PaintShade shade = paint_shade(surface, to_eye, to_sun, sun_light, 1.0);
+//     vec3 light = shade.matt + shade.shine;
+//
+// An engine with a clear-coat model of its own can stop after `paint_damaged`, and hand the surface to that.
+// Colours and light are linear. Directions are unit vectors in any one space, which `position` shares.
+//
+// The map is RGBA8, not sRGB and not premultiplied, with linear filtering and its first row at v = 0:
+//
+//     R, G   the normal's tilt towards +u and towards +v: 128 is none, and 127 either way is full
+//     B      scuff, which hazes the paint towards white
+//     A      scratch, which shows primer and removes the metal
+
+struct PaintSettings {
+    float tilt_strength;  // the normal's slope at full tilt
+    float haze;           // how far a full scuff takes the colour towards white
+    vec3 primer_colour;   // what a scratch shows
+    float worn_roughness; // under a full scuff or scratch
+};
+
+const PaintSettings paint_defaults = PaintSettings(1.0, 0.45, vec3(0.5, 0.5, 0.48), 0.65);
+
+// glTF's metallic-roughness material, under its clear coat.
+struct PaintSurface {
+    vec3 colour;
+    float metallic;
+    float roughness;
+    vec3 normal;
+    float coat;
+    float coat_roughness;
+    vec3 coat_normal;
+};
+
+struct PaintShade {
+    vec3 matt;
+    vec3 shine;
+    float mirrored; // the share of the light that is reflected at the surface, and so cannot pass through glass
+};
+
+vec3 paint_reflection(vec3 direction, float roughness);
+vec3 paint_ambient(vec3 normal);
+
+// Metallic paint is flakes in pigment. As bare metal, a door would only mirror the dark ground.
+PaintSurface paint_clean(vec3 colour, vec3 normal) { return PaintSurface(colour, 0.45, 0.35, normal, 1.0, 0.03, normal); }
+
+// The gradient along the surface of a quantity that changes by `per_pixel` to the right and upwards.
+vec3 paint_gradient(vec3 position, vec3 normal, vec2 per_pixel) {
+    vec3 right = dFdx(position);
+    vec3 across_up = cross(dFdy(position), normal);
+    float area = dot(right, across_up);
+    return (per_pixel.x * across_up + per_pixel.y * cross(normal, right)) * sign(area) / max(abs(area), 1e-20);
+}
+
+// The directions of +u and +v. They come from the screen's derivatives, so they follow a panel however it is bent.
+mat2x3 paint_tangents(vec3 position, vec3 normal, vec2 uv) {
+    vec3 along_u = paint_gradient(position, normal, vec2(dFdx(uv.x), dFdy(uv.x)));
+    vec3 along_v = paint_gradient(position, normal, vec2(dFdx(uv.y), dFdy(uv.y)));
+    return mat2x3(along_u / (length(along_u) + 1e-9), along_v / (length(along_v) + 1e-9));
+}
+
+// Where the map is blank, the surface comes back unchanged. Call it outside any branch that varies between pixels.
+PaintSurface paint_damaged(PaintSurface surface, sampler2D map, vec2 uv, vec3 position, PaintSettings settings) {
+    vec4 texel = texture(map, uv, -0.7); // a sharper mipmap keeps a chart's neighbours out of it
+    vec2 tilt = (texel.rg * 255.0 - 128.0) / 127.0;
+    float scuff = texel.b;
+    float scratch = texel.a;
+
+    // Both layers tilt, so that the dent bends reflections as well as light.
+    vec3 slope = paint_tangents(position, surface.coat_normal, uv) * (tilt * settings.tilt_strength);
+    surface.normal = normalize(surface.normal + slope);
+    surface.coat_normal = normalize(surface.coat_normal + slope);
+
+    // Paint is either there or not, so a cut has an edge.
+    float bare = smoothstep(0.1, 0.7, scratch);
+    surface.colour = mix(mix(surface.colour, vec3(0.8), settings.haze * scuff * scuff), settings.primer_colour, bare);
+    surface.metallic *= 1.0 - bare;
+    surface.coat *= 1.0 - bare;
+    float wear = max(scuff, scratch);
+    surface.roughness = mix(surface.roughness, max(surface.roughness, settings.worn_roughness), wear);
+    surface.coat_roughness = mix(surface.coat_roughness, max(surface.coat_roughness, settings.worn_roughness), wear);
+    return surface;
+}
+
+// Schlick's Fresnel term, which a rough surface never takes all the way to white.
+vec3 paint_fresnel(vec3 head_on, float facing, float roughness) {
+    float edge = 1.0 - clamp(facing, 0.0, 1.0);
+    float gloss = (1.0 - roughness) * (1.0 - roughness);
+    return head_on + (max(vec3(gloss), head_on) - head_on) * (edge * edge * edge * edge * edge);
+}
+
+// The GGX lobe with Kelemen's visibility, as a multiple of a white matt surface's response.
+float paint_highlight(vec3 normal, vec3 to_eye, vec3 to_sun, float roughness) {
+    vec3 halfway = normalize(to_eye + to_sun);
+    float width = max(roughness * roughness, 0.012);
+    float aligned = max(dot(normal, halfway), 0.0);
+    float spread = aligned * aligned * (width * width - 1.0) + 1.0;
+    float grazing = dot(halfway, to_sun);
+    return width * width / (spread * spread * 4.0 * max(grazing * grazing, 0.1));
+}
+
+// `sun_light` is what a white matt surface facing the sun gives back, after shadows.
+// `openness` is the share of the surroundings' light that reaches the point: 1 with no ambient occlusion.
+PaintShade paint_shade(PaintSurface surface, vec3 to_eye, vec3 to_sun, vec3 sun_light, float openness) {
+    vec3 normal = surface.normal;
+    vec3 coat_normal = surface.coat_normal;
+    // Where the normal swings within one pixel, a sharp reflection would only sparkle.
+    float blur = min(0.9 * length(fwidth(coat_normal)), 0.3);
+    float roughness = max(surface.roughness, blur);
+    float coat_roughness = max(surface.coat_roughness, blur);
+
+    vec3 sun = sun_light * max(dot(normal, to_sun), 0.0);
+    vec3 head_on = mix(vec3(0.04), surface.colour, surface.metallic);
+    vec3 mirrored = paint_fresnel(head_on, dot(normal, to_eye), roughness);
+    vec3 shine = mirrored * paint_reflection(reflect(-to_eye, normal), roughness) * openness +
+                 head_on * sun * paint_highlight(normal, to_eye, to_sun, roughness);
+    vec3 matt = surface.colour * (1.0 - surface.metallic) * (1.0 - mirrored) * (sun + paint_ambient(normal) * openness);
+
+    // A real coat mirrors 4% head on, under a sky far brighter than a display can show. More makes up for that.
+    float coat_share = surface.coat * paint_fresnel(vec3(0.06), dot(coat_normal, to_eye), coat_roughness).x;
+    vec3 coat_shine = coat_share * paint_reflection(reflect(-to_eye, coat_normal), coat_roughness) * openness +
+                      0.04 * surface.coat * sun * paint_highlight(coat_normal, to_eye, to_sun, coat_roughness);
+    return PaintShade(matt * (1.0 - coat_share), shine * (1.0 - coat_share) + coat_shine,
+                      mix(mirrored.g, 1.0, coat_share));
+}
