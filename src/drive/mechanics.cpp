@@ -49,6 +49,36 @@ float squeeze_m(const BodyShape& shape, Vec3 from_m, Vec3 to_m) {
     return glm::distance(from_m, to_m) - glm::distance(moved(shape, from_m), moved(shape, to_m));
 }
 
+// Whether a measure of damage is past its limit, and clearly worse than it was at the last repair.
+bool exceeds(float now, float as_repaired, float limit) {
+    constexpr float margin_share = 0.4F;
+    return now > limit && now > as_repaired + margin_share * limit;
+}
+
+// In wheel radii.
+struct Arch {
+    Arch(const BodyShape& shape, const Wheel& built)
+        : shift(glm::distance(moved(shape, built.centre_m), built.centre_m) / built.radius_m),
+          squeeze(squeeze_m(shape, built.centre_m - Vec3(0, 0, built.radius_m),
+                            built.centre_m + Vec3(0, 0, built.radius_m)) /
+                  built.radius_m) {}
+
+    bool jams() const { return shift > jam_shift || squeeze > jam_squeeze; }
+
+    float shift;
+    float squeeze;
+};
+
+void align(const BodyShape& shape, const Wheel& built, Corner& corner) {
+    CornerCondition& condition = corner.condition;
+    const Vec3 axle = shape({built.centre_m}).rotation * Vec3(1, 0, 0);
+    const Vec3 rail_m = built.centre_m + Vec3(0, 0, rail_ahead_radii * built.radius_m);
+    const float setback_m = std::max(0.0F, rail_share * (rail_m.z - moved(shape, rail_m).z) - condition.shift_m.z);
+    const float rod_rad = corner.setup.front ? std::copysign(toe_out_rad_per_m * setback_m, built.centre_m.x) : 0;
+    condition.toe_rad = within(rod_rad - toe_per_body_twist * axle.z, most_toe_rad);
+    condition.camber_rad = within(axle.y, most_camber_rad);
+}
+
 } // namespace
 
 Mechanics::Mechanics(const CarModel& model)
@@ -69,29 +99,24 @@ void Mechanics::tear_off(std::span<Corner> corners, int wheel, std::vector<Fault
     faults.push_back({EventType::wheel_lost, wheel, corners[wheel].mount_m()});
 }
 
-void Mechanics::inspect_corner(const BodyShape& shape, std::span<Corner> corners, int wheel,
+void Mechanics::inspect_corner(const BodyShape& shape, const BodyShape& repaired, std::span<Corner> corners, int wheel,
                                std::vector<Fault>& faults) {
     const Wheel& built = model_->wheels[wheel];
     CornerCondition& condition = corners[wheel].condition;
     if (allowed.bent_steering) {
-        const Vec3 axle = shape({built.centre_m}).rotation * Vec3(1, 0, 0);
-        const Vec3 rail_m = built.centre_m + Vec3(0, 0, rail_ahead_radii * built.radius_m);
-        const float setback_m = std::max(0.0F, rail_share * (rail_m.z - moved(shape, rail_m).z) - condition.shift_m.z);
-        const float rod_rad =
-            corners[wheel].setup.front ? std::copysign(toe_out_rad_per_m * setback_m, built.centre_m.x) : 0;
-        condition.toe_rad = within(rod_rad - toe_per_body_twist * axle.z, most_toe_rad);
-        condition.camber_rad = within(axle.y, most_camber_rad);
+        align(shape, built, corners[wheel]);
         if (std::abs(condition.toe_rad) > noticeable_toe_rad && !corners_bent_[wheel]) {
             corners_bent_[wheel] = true;
             faults.push_back({EventType::steering_bent, wheel, corners[wheel].mount_m()});
         }
     }
-    const Vec3 half_arch_m(0, 0, built.radius_m);
-    const float squeeze = squeeze_m(shape, built.centre_m - half_arch_m, built.centre_m + half_arch_m) / built.radius_m;
-    const float shift = glm::length(condition.shift_m) / built.radius_m;
-    if (shift > puncture_shift || squeeze > puncture_squeeze) puncture(corners, wheel, faults);
-    if (shift > tear_off_shift) tear_off(corners, wheel, faults);
-    if ((shift > jam_shift || squeeze > jam_squeeze) && allowed.jammed_wheels && !condition.jammed && !condition.lost) {
+    const Arch arch(shape, built);
+    const Arch as_repaired(repaired, built);
+    if (exceeds(arch.shift, as_repaired.shift, puncture_shift) ||
+        exceeds(arch.squeeze, as_repaired.squeeze, puncture_squeeze))
+        puncture(corners, wheel, faults);
+    if (exceeds(arch.shift, as_repaired.shift, tear_off_shift)) tear_off(corners, wheel, faults);
+    if (arch.jams() && allowed.jammed_wheels && !condition.jammed && !condition.lost) {
         condition.jammed = true;
         faults.push_back({EventType::wheel_jammed, wheel, corners[wheel].mount_m()});
     }
@@ -106,46 +131,87 @@ Vec3 Mechanics::radiator_m(float across) const {
             model_->rear_engine ? bounds_m.low.z : bounds_m.high.z};
 }
 
-void Mechanics::inspect_engine(const BodyShape& shape, std::vector<Fault>& faults) {
-    if (!allowed.radiator_leaks) return;
+float Mechanics::radiator_crush_m(const BodyShape& shape) const {
     constexpr float bay_length_m = 1.5F;
     const Vec3 inward_m(0, 0, model_->rear_engine ? bay_length_m : -bay_length_m);
     float crush_m = 0;
     for (const float across : {-1.0F, 0.0F, 1.0F}) {
         crush_m = std::max(crush_m, squeeze_m(shape, radiator_m(across), radiator_m(across) + inward_m));
     }
-    if (crush_m < leak_starts_crush_m) return;
+    return crush_m;
+}
+
+void Mechanics::inspect_engine(const BodyShape& shape, const BodyShape& repaired, std::vector<Fault>& faults) {
+    if (!allowed.radiator_leaks) return;
+    const float crush_m = radiator_crush_m(shape);
+    if (!exceeds(crush_m, radiator_crush_m(repaired), leak_starts_crush_m)) return;
     if (leak_per_s_ == 0) faults.push_back({EventType::radiator_leaking, -1, moved(shape, radiator_m(0))});
     const float severity = ramp(leak_starts_crush_m, leak_worst_crush_m, crush_m);
     leak_per_s_ = std::max(leak_per_s_, glm::mix(slowest_leak_per_s, quickest_leak_per_s, severity));
 }
 
-void Mechanics::inspect_lamps(const BodyShape& shape, std::vector<Fault>& faults) {
+float Mechanics::lamp_strain(const BodyShape& shape, std::size_t lamp) const {
+    const Vec3 centre_m = model_->lamps[lamp].centre_m;
+    const Vec3 inward = glm::sign(model_->bounds_m.centre() - centre_m);
+    float strain = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        Vec3 behind_m = centre_m;
+        behind_m[axis] += lamp_probe_m * inward[axis];
+        strain = std::max(strain, std::abs(squeeze_m(shape, centre_m, behind_m)) / lamp_probe_m);
+    }
+    return strain;
+}
+
+void Mechanics::inspect_lamps(const BodyShape& shape, const BodyShape& repaired, std::vector<Fault>& faults) {
     if (!allowed.broken_lamps) return;
     for (std::size_t lamp = 0; lamp < lamps_broken_.size(); ++lamp) {
-        if (lamps_broken_[lamp]) continue;
-        const Vec3 centre_m = model_->lamps[lamp].centre_m;
-        const Vec3 inward = glm::sign(model_->bounds_m.centre() - centre_m);
-        for (int axis = 0; axis < 3 && !lamps_broken_[lamp]; ++axis) {
-            Vec3 behind_m = centre_m;
-            behind_m[axis] += lamp_probe_m * inward[axis];
-            lamps_broken_[lamp] = std::abs(squeeze_m(shape, centre_m, behind_m)) > lamp_breaks_strain * lamp_probe_m;
-        }
-        if (lamps_broken_[lamp])
-            faults.push_back({EventType::lamp_broken, static_cast<int>(lamp), moved(shape, centre_m)});
+        if (lamps_broken_[lamp] || !exceeds(lamp_strain(shape, lamp), lamp_strain(repaired, lamp), lamp_breaks_strain))
+            continue;
+        lamps_broken_[lamp] = true;
+        faults.push_back({EventType::lamp_broken, static_cast<int>(lamp), moved(shape, model_->lamps[lamp].centre_m)});
     }
 }
 
-void Mechanics::inspect(const BodyShape& shape, bool harmful, std::span<Corner> corners, std::vector<Fault>& faults) {
+void Mechanics::inspect(const BodyShape& shape, const BodyShape& repaired, bool harmful, std::span<Corner> corners,
+                        std::vector<Fault>& faults) {
     for (int wheel = 0; wheel < static_cast<int>(corners.size()); ++wheel) {
         if (corners[wheel].condition.lost) continue;
         const Vec3 centre_m = model_->wheels[wheel].centre_m;
         corners[wheel].condition.shift_m = moved(shape, centre_m) - centre_m;
-        if (harmful) inspect_corner(shape, corners, wheel, faults);
+        if (harmful) inspect_corner(shape, repaired, corners, wheel, faults);
     }
     if (!harmful) return;
-    inspect_engine(shape, faults);
-    inspect_lamps(shape, faults);
+    inspect_engine(shape, repaired, faults);
+    inspect_lamps(shape, repaired, faults);
+}
+
+void Mechanics::realign(const BodyShape& shape, std::span<Corner> corners) {
+    for (std::size_t wheel = 0; wheel < corners.size(); ++wheel) {
+        const Wheel& built = model_->wheels[wheel];
+        CornerCondition& condition = corners[wheel].condition;
+        condition.shift_m = moved(shape, built.centre_m) - built.centre_m;
+        if (condition.toe_rad != 0 || condition.camber_rad != 0) align(shape, built, corners[wheel]);
+        if (std::abs(condition.toe_rad) <= noticeable_toe_rad) corners_bent_[wheel] = false;
+        condition.jammed = condition.jammed && Arch(shape, built).jams();
+    }
+}
+
+void Mechanics::replace_wheel(std::span<Corner> corners, int wheel) {
+    corners[wheel].condition = {.shift_m = corners[wheel].condition.shift_m};
+    corners_bent_[wheel] = false;
+}
+
+void Mechanics::replace_radiator() {
+    leak_per_s_ = 0;
+    coolant_ = 1;
+    heat_ = 0;
+    overheating_ = false;
+}
+
+void Mechanics::replace_engine() {
+    engine_dead_ = false;
+    heat_ = 0;
+    overheating_ = false;
 }
 
 void Mechanics::feel_strikes(std::span<Corner> corners, std::vector<Fault>& faults) const {

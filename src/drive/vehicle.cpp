@@ -23,6 +23,11 @@ Vec3 air_force_on(const Handling::Aero& aero, Vec3 velocity_mps) {
             Vec3(0, aero.downforce_area_m2 * square(velocity_mps.z), 0));
 }
 
+void start_rolling(Corner& corner, float speed_mps) {
+    corner = {.setup = corner.setup, .condition = corner.condition, .spin_radps = speed_mps / corner.radius_m()};
+    corner.hub_rotation = hub_rotation(corner.condition, 0);
+}
+
 } // namespace
 
 Vehicle::Vehicle(const CarModel& model)
@@ -57,15 +62,17 @@ void Vehicle::set_controls(const Controls& controls) {
 
 void Vehicle::restart(const BodyState& state) {
     speed_mps_ = (glm::conjugate(state.pose.rotation) * state.velocity_mps).z;
-    for (Corner& corner : corners_) {
-        corner = {.setup = corner.setup, .condition = corner.condition, .spin_radps = speed_mps_ / corner.radius_m()};
-        corner.hub_rotation = hub_rotation(corner.condition, 0);
-    }
+    for (Corner& corner : corners_) start_rolling(corner, speed_mps_);
     steering_ = {};
     gearbox_ = {};
     driveline_.settle(handling_, 1);
     road_mps_ = Vec3(0);
     disturbed_ = true;
+}
+
+void Vehicle::refit(int wheel) {
+    start_rolling(corners_[wheel], speed_mps_);
+    reconnect();
 }
 
 void Vehicle::fit_once(const MassProperties& mass) {

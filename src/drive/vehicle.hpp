@@ -20,6 +20,8 @@ public:
     void restart(const BodyState& state);
     // After a wheel is lost.
     void reconnect() { driveline_.connect(handling_, corners_); }
+    // After a lost wheel is put back. It starts out rolling with the car.
+    void refit(int wheel);
     // The next tick must run, even if the body is asleep.
     void disturb() { disturbed_ = true; }
     // Before the first tick. Springs stay sized for this mass, whatever the car sheds later.

@@ -64,11 +64,42 @@ void RunningGear::puncture(int wheel) {
     if (wheel >= 0 && wheel < std::ssize(model_->wheels)) mechanics_.puncture(vehicle_.corners(), wheel, faults_);
 }
 
+void RunningGear::note_repair(std::span<const Vec3> nodes_m) {
+    repaired_nodes_m_ = std::vector<Vec3>(nodes_m.begin(), nodes_m.end());
+    shape_revision_.reset();
+    vehicle_.disturb();
+}
+
+void RunningGear::note_straightening(std::span<const Vec3> nodes_m) {
+    note_repair(nodes_m);
+    mechanics_.realign(shape_of(nodes_m), vehicle_.corners());
+}
+
+void RunningGear::replace_wheel(WorldState& world, int wheel) {
+    if (const BodyId loose = std::exchange(loose_wheels_[wheel], {})) world.host.remove_body(loose);
+    const bool was_lost = !has_wheel(wheel);
+    mechanics_.replace_wheel(vehicle_.corners(), wheel);
+    std::erase_if(faults_, [&](const drive::Fault& fault) { return fault.index == wheel; });
+    if (was_lost) vehicle_.refit(wheel);
+}
+
+void RunningGear::replace_tyre(int wheel) {
+    drive::CornerCondition& condition = vehicle_.corners()[wheel].condition;
+    condition.punctured = false;
+    condition.deflation = 0;
+    std::erase_if(faults_, [&](const drive::Fault& fault) { return fault.index == wheel; });
+}
+
+drive::BodyShape RunningGear::shape_of(std::span<const Vec3> nodes_m) const {
+    return [model = model_, nodes_m](const Pose& undamaged) { return follow_body(*model, nodes_m, undamaged); };
+}
+
 void RunningGear::follow_shape(const Chassis& chassis) {
     if (chassis.shape_revision == shape_revision_) return;
     shape_revision_ = chassis.shape_revision;
     const auto shape = [&](const Pose& undamaged) { return follow_body(*model_, chassis.nodes_m, undamaged); };
-    mechanics_.inspect(shape, chassis.takes_mechanical_damage, vehicle_.corners(), faults_);
+    const auto repaired = [&](const Pose& undamaged) { return follow_body(*model_, repaired_nodes_m_, undamaged); };
+    mechanics_.inspect(shape, repaired, chassis.takes_mechanical_damage, vehicle_.corners(), faults_);
     // A car that is asleep in a new shape came to rest in it.
     if (!chassis.asleep) vehicle_.disturb();
 }
@@ -189,6 +220,7 @@ Dashboard RunningGear::dashboard() const {
 void RunningGear::add_to(Hasher& hasher) const {
     vehicle_.add_to(hasher);
     mechanics_.add_to(hasher);
+    if (!repaired_nodes_m_.empty()) hasher.add_all(repaired_nodes_m_);
 }
 
 } // namespace crumple

@@ -53,7 +53,15 @@ public:
     Dashboard dashboard() const;
     void puncture(int wheel);
 
+    // Repairs. `nodes_m` is as in a Chassis.
+    void note_repair(std::span<const Vec3> nodes_m);
+    void note_straightening(std::span<const Vec3> nodes_m);
+    void replace_wheel(WorldState& world, int wheel);
+    void replace_tyre(int wheel);
+    bool has_wheel(int wheel) const { return !vehicle_.corners()[wheel].condition.lost; }
+
 private:
+    drive::BodyShape shape_of(std::span<const Vec3> nodes_m) const;
     void follow_shape(const Chassis& chassis);
     bool can_rest(WorldState& world, const Chassis& chassis);
     void roll(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
@@ -63,9 +71,10 @@ private:
     const CarModel* model_;
     drive::Vehicle vehicle_;
     drive::Mechanics mechanics_;
-    std::uint32_t shape_revision_ = 0;
-    std::vector<BodyId> loose_wheels_; // by wheel
-    std::vector<drive::Fault> faults_; // not yet reported
+    std::optional<std::uint32_t> shape_revision_ = 0; // none after a repair, until the body has been inspected again
+    std::vector<Vec3> repaired_nodes_m_;              // the shape at the last repair; empty if it was straight
+    std::vector<BodyId> loose_wheels_;                // by wheel
+    std::vector<drive::Fault> faults_;                // not yet reported
 };
 
 } // namespace crumple
