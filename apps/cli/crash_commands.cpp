@@ -4,6 +4,7 @@
 #include "recording_output.hpp"
 
 #include <crumple/bake.hpp>
+#include <crumple/swap.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -73,6 +74,8 @@ Status crash(const CrashOptions& options) {
     if (!other) return other.error();
     def.other = weighing(*other, options.other_mass_kg);
     def.damage.toughness = options.toughness;
+    def.damage.model =
+        static_cast<DamageModel>(std::ranges::find(damage_model_names, options.damage) - damage_model_names.begin());
     const Result<Recording> recording = record_crash(def, options.run.simulation());
     return recording ? deliver(*recording, options.run.output) : recording.error();
 }
@@ -88,6 +91,7 @@ Status simulate(const std::string& scene_file, const RunOptions& options) {
 std::function<Status()> declare_crash(CLI::App& command) {
     const auto options = std::make_shared<CrashOptions>();
     const std::vector<std::string> tests(crash_test_names.begin(), crash_test_names.end());
+    const std::vector<std::string> models(damage_model_names.begin(), damage_model_names.end());
     command.add_option("CAR", options->car, "A model file, a .crumple file, or sedan, hatchback, pickup or van")
         ->required();
     command.add_option("--test", options->test, "The rig")->required()->check(CLI::IsMember(tests));
@@ -95,9 +99,9 @@ std::function<Status()> declare_crash(CLI::App& command) {
     command.add_option("--mass", options->mass_kg, "kg, instead of the car's own")->check(plain_number);
     command.add_option("--other", options->other, "The car that drives into CAR in side and rear; by default its twin");
     command.add_option("--other-mass", options->other_mass_kg, "kg")->check(plain_number);
-    command.add_option("--damage", options->damage, "The damage model")->check(CLI::IsMember({"lattice"}));
-    command.add_option("--toughness", options->toughness,
-                       "Multiplies the strength of the structure->check(plain_number); 1 is realistic");
+    command.add_option("--damage", options->damage, "The damage model")->check(CLI::IsMember(models));
+    command.add_option("--toughness", options->toughness, "Multiplies the strength of the structure; 1 is realistic")
+        ->check(plain_number);
     declare_run_options(command, options->run);
     return [options] { return crash(*options); };
 }

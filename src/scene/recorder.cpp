@@ -1,4 +1,7 @@
 #include "scene/crash_figures.hpp"
+#include "world/world_state.hpp"
+
+#include <crumple/swap.hpp>
 
 #include <fmt/format.h>
 
@@ -79,7 +82,7 @@ public:
             CarRecord& record = recording_.cars[car];
             record.after = *world_.view(record.before.id);
             record.status = *world_.status(record.before.id);
-            const scene::Crush crush = scene::measure_crush(record.after.model->lattice, record.after.nodes_m);
+            const scene::Crush crush = crush_of(record.before.id);
             record.residual_crush_m = crush.residual_m;
             record.deepest_crush_m = crush.deepest_m;
             if (record.first_impact) measure(car, axis);
@@ -93,6 +96,13 @@ public:
 private:
     std::size_t index_of(CarId car) const {
         return std::ranges::find(simulation_.cars(), car) - simulation_.cars().begin();
+    }
+
+    bool is_rigid(CarId car) const { return !world_.state().find(car)->uses_lattice(); }
+
+    scene::Crush crush_of(CarId id) const {
+        const Car& car = *world_.state().find(id);
+        return scene::measure_crush(car.kind->model->lattice, car.crushed_shape_m());
     }
 
     void note_impact(const Event& impact) {
@@ -109,12 +119,16 @@ private:
     void sample(std::size_t car) {
         CarRecord& record = recording_.cars[car];
         const std::span<const FloorSample> samples = world_.floor_trace(record.before.id);
+        // The host may stop a rigid car within the first tick, and then no sample would hold its speed before that.
+        if (record.trace.empty() && is_rigid(record.before.id)) {
+            const FloorSample& first = samples.front();
+            record.trace.push_back(
+                {0, first.position_m - glm::dvec3(first.velocity_mps) * first.time_s, record.before.velocity_mps});
+        }
         const bool detailed = samples.front().time_s <= detailed_until_s_[car];
         record.trace.insert(record.trace.end(), detailed ? samples.begin() : samples.end() - 1, samples.end());
         if (!record.first_impact || world_.time_s() > record.first_impact->time_s + scene::crash_window_s) return;
-        const CarView view = *world_.view(record.before.id);
-        deepest_seen_m_[car] =
-            std::max(deepest_seen_m_[car], scene::measure_crush(view.model->lattice, view.nodes_m).residual_m);
+        deepest_seen_m_[car] = std::max(deepest_seen_m_[car], crush_of(record.before.id).residual_m);
     }
 
     void measure(std::size_t car, std::optional<Vec3> axis) {
@@ -125,8 +139,8 @@ private:
         if (impact.other_car)
             other = scene::crash_window(recording_.cars[index_of(impact.other_car)].trace, impact.time_s);
         record.figures = scene::measure_impact(scene::crash_window(record.trace, impact.time_s), other, direction);
-        // Two cars share the cabin's travel, so each one's crush is read from its own shape.
-        if (impact.other_car) record.figures.dynamic_crush_m = deepest_seen_m_[car];
+        // Two cars share the cabin's travel, and a rigid car has none, so their crush is read from their shapes.
+        if (impact.other_car || is_rigid(impact.car)) record.figures.dynamic_crush_m = deepest_seen_m_[car];
     }
 
     Simulation& simulation_;
@@ -177,6 +191,8 @@ Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def) 
     recording->test = scene.name;
     recording->speed_kmh = crash.speed_mps * kmh_per_mps;
     recording->title = fmt::format("{}: {} at {:.4g} km/h", crash.car->name, scene.name, recording->speed_kmh);
+    if (crash.damage.model != DamageModel::lattice)
+        recording->title += fmt::format(" ({})", damage_model_names[static_cast<int>(crash.damage.model)]);
     // A car that is too slow for an impact, or that never leaves its wheels, is timed from its release.
     if (const auto& impact = recording->cars[0].first_impact) recording->zero_s = impact->time_s;
     return recording;

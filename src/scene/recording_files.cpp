@@ -1,4 +1,5 @@
 #include <crumple/crash.hpp>
+#include <crumple/swap.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -21,6 +22,7 @@ Json json_of(Vec3 vector) {
 Json json_of(const CarRecord& car) {
     const Health& health = car.status.health;
     return {{"name", car.after.model->name},
+            {"damage", damage_model_names[static_cast<int>(car.status.damage.model)]},
             {"mass_kg", rounded(car.after.model->mass_kg)},
             {"delta_v_kmh", rounded(car.figures.delta_v_mps * kmh_per_mps)},
             {"dynamic_crush_m", rounded(car.figures.dynamic_crush_m)},
@@ -72,6 +74,10 @@ Json json_of(const Event& event, const Recording& recording) {
     if (event.part >= 0 && event.car)
         json["part"] = recording.cars[index_of(event.car)].before.model->parts[event.part].name;
     if (event.type == EventType::scrape) json["slide_speed_kmh"] = rounded(event.slide_speed_mps * kmh_per_mps);
+    if (event.zone) {
+        json["zone"] = event.zone.value;
+        json["energy_j"] = std::round(event.energy_j);
+    }
     if (event.type == EventType::crater) {
         json.erase("car");
         json["slabs"] = event.slabs;

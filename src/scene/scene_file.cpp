@@ -2,6 +2,7 @@
 #include "scene/scene_props.hpp"
 
 #include <crumple/bake.hpp>
+#include <crumple/swap.hpp>
 
 #include <algorithm>
 
@@ -121,7 +122,10 @@ private:
         SceneCar car{{model_of(table), scene::read_body_state(table), scene::read_colour(table)}};
         DamageSettings& damage = car.def.damage;
         damage.toughness = table.number("toughness", least_toughness, greatest_toughness).value_or(damage.toughness);
-        damage.mode = static_cast<DamageMode>(table.choice("damage", {"full", "cosmetic", "invulnerable"}).value_or(0));
+        damage.model = static_cast<DamageModel>(
+            table.choice("damage", {damage_model_names.begin(), damage_model_names.end()}).value_or(0));
+        damage.mode =
+            static_cast<DamageMode>(table.choice("damage_mode", {"full", "cosmetic", "invulnerable"}).value_or(0));
         damage.crush_cap_m = table.number("crush_cap_m", 0, 100).value_or(damage.crush_cap_m);
         car.handling = read_handling(table, *car.def.model);
         for (const TomlTable& input : table.tables("input")) car.script.push_back(read_input(input));

@@ -2,6 +2,7 @@
 
 #include "lattice/hulls.hpp"
 #include "model/embedding.hpp"
+#include "world/zones.hpp"
 
 #include <algorithm>
 
@@ -40,7 +41,7 @@ Car::Car(CarId new_id, BodyId new_body, std::shared_ptr<const CarKind> shared, c
 
 void Car::wake(Host& host) {
     if (!lattice) {
-        lattice = std::make_unique<lattice::Lattice>(kind->structure);
+        lattice = std::make_unique<lattice::Lattice>(structure_of(*this));
         if (!shape_m.empty()) lattice->rest_in(shape_m);
     }
     lattice->place(shape_m, state, mass.centre_m);
