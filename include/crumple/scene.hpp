@@ -4,6 +4,7 @@
 #include <crumple/blast.hpp>
 #include <crumple/driving.hpp>
 #include <crumple/jolt.hpp>
+#include <crumple/part_profiles.hpp>
 #include <crumple/world.hpp>
 
 namespace crumple {
@@ -13,10 +14,13 @@ struct TimedControls {
     Controls controls;
 };
 
+struct SceneZones; // <crumple/zones.hpp>
+
 struct SceneCar {
     CarDef def;
     std::optional<Handling> handling;  // unset keeps the car's own
     std::vector<TimedControls> script; // in order of time
+    std::shared_ptr<const SceneZones> zones;
 };
 
 struct SceneProp {
@@ -24,6 +28,8 @@ struct SceneProp {
     std::optional<SurfaceId> surface;
     std::vector<SurfaceId> cells; // of a height field: a surface for each cell, x fastest
     Vec3 colour{0.45F};           // linear; for a prop without a surface
+    float dent_toughness = 0;     // above 0, cars dent it: 1 suits an oil drum, and 20 a guard rail
+    bool collider_follows_dents = false;
 };
 
 struct TimedBlast {
@@ -42,6 +48,7 @@ struct Scene {
     std::vector<std::string> warnings; // from baking the model files that it names
     std::shared_ptr<const TerrainDef> terrain;
     std::vector<TimedBlast> blasts; // in order of time
+    std::vector<PartProfile> part_profiles;
 };
 
 // A level square whose top is at y = 0.

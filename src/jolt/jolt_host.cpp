@@ -133,6 +133,7 @@ public:
         if (const JPH::ShapeRefC shape = hulls_[car].rebuild(collider)) {
             physics_.bodies().SetShape(found->GetID(), shape, false, JPH::EActivation::Activate);
         }
+        if (found->IsStatic() || collider.mass.mass_kg <= 0) return;
         found->GetMotionProperties()->SetMassProperties(JPH::EAllowedDOFs::All, to_jolt_mass(collider.mass));
     }
 

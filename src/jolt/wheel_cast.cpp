@@ -14,15 +14,17 @@ constexpr float lightest_ground_kg = 25;
 
 class GroundFilter final : public JPH::BodyFilter {
 public:
-    explicit GroundFilter(JPH::BodyID car) : car_(car) {}
+    explicit GroundFilter(JPH::BodyID car) : car_(car), family_(family_of(car)) {}
 
     bool ShouldCollide(const JPH::BodyID& body) const override { return body != car_; }
     bool ShouldCollideLocked(const JPH::Body& body) const override {
-        return !body.IsSensor() && inverse_mass_of(body) * lightest_ground_kg < 1;
+        return !body.IsSensor() && family_.CanCollide(body.GetCollisionGroup()) &&
+               inverse_mass_of(body) * lightest_ground_kg < 1;
     }
 
 private:
     JPH::BodyID car_;
+    JPH::CollisionGroup family_;
 };
 
 // Looks past walls, so that a wheel that grazes one, or starts inside it, still finds the road.

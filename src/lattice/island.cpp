@@ -111,6 +111,13 @@ void Island::find_contacts(float speed_mps, float dt_s) {
         Surface& surface = members_[i].surface;
         surface.update(*lattices[i]);
         find_obstacle_contacts(surface, obstacles, motions_, ahead, contacts_);
+        for (const auto& pair : ignored) {
+            if (pair.first != lattices[i]) continue;
+            std::erase_if(contacts_, [&](const Contact& contact) {
+                return contact.obstacle != nullptr && contact.point.lattice == pair.first &&
+                       contact.obstacle->body.id == pair.second;
+            });
+        }
         if (is_folded_double(*lattices[i])) find_car_contacts(surface, surface, ahead.reach_m, near_faces_, contacts_);
         for (std::size_t j = 0; j < i; ++j) {
             find_car_contacts(surface, members_[j].surface, ahead.reach_m, near_faces_, contacts_);

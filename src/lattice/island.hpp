@@ -43,6 +43,7 @@ public:
     // The caller fills these before each step. The lattices share one origin, to which the obstacles are relative.
     std::vector<Lattice*> lattices;
     Obstacles obstacles;
+    std::vector<std::pair<const Lattice*, BodyId>> ignored; // pairs that pass through each other
 
     void step(const Kernels& kernels, Vec3 gravity_mps2, float dt_s,
               const std::function<void(int)>& after_substep = {});

@@ -95,6 +95,11 @@ void Lattice::add_load(Vec3 coordinates, Vec3 force_n, Vec3 point_m) {
     for (const int node : nodes) load_n.add(node, force_n / 8.0F + glm::cross(twist, position_m[node] - centre_m));
 }
 
+void Lattice::add_motion(Vec3 change_mps, Vec3 spin_change_radps, Vec3 centre_m) {
+    for (int node = 0; node < structure->node_count; ++node)
+        velocity_mps.add(node, change_mps + glm::cross(spin_change_radps, position_m[node] - centre_m));
+}
+
 void Lattice::relax_jammed_cells() {
     constexpr float relaxed_share = 0.5F;
     for (const int cell : jammed_cells) {

@@ -35,6 +35,9 @@ struct Lattice {
     // Spreads a force at a point over the cell at `coordinates`, keeping its moment.
     void add_load(Vec3 coordinates, Vec3 force_n, Vec3 point_m);
 
+    // Changes the nodes' velocities at once, as an impulse would change those of a rigid body.
+    void add_motion(Vec3 change_mps, Vec3 spin_change_radps, Vec3 centre_m);
+
     // Lets the links of jammed cells give up part of their stress. Otherwise they push against the volume guard for
     // ever, and the wreck never stops trembling.
     void relax_jammed_cells();

@@ -1,6 +1,7 @@
 #include "world/car.hpp"
 
 #include "lattice/hulls.hpp"
+#include "lattice/lighten.hpp"
 #include "model/embedding.hpp"
 #include "world/zones.hpp"
 
@@ -14,6 +15,12 @@ bool is_nearly_undamaged(const LatticeModel& model, std::span<const Vec3> shape_
     return std::ranges::equal(model.nodes, shape_m, [](const LatticeNode& node, Vec3 now_m) {
         return glm::distance(node.position_m, now_m) < unseen_m;
     });
+}
+
+void tell_host_of_mass(Host& host, const Car& car) {
+    if (car.live) return;
+    host.set_collider(car.body, {car.hulls_m.empty() ? car.kind->collider.hulls_m : car.hulls_m, car.mass});
+    host.set_state(car.body, car.state);
 }
 
 } // namespace
@@ -36,12 +43,13 @@ Car::Car(CarId new_id, BodyId new_body, std::shared_ptr<const CarKind> shared, c
       damage(def.damage),
       gear(*kind->model, def.state),
       state(def.state),
+      state_before(def.state),
       mass(kind->collider.mass),
       bounds_m(kind->bounds_m) {}
 
 void Car::wake(Host& host) {
     if (!lattice) {
-        lattice = std::make_unique<lattice::Lattice>(structure_of(*this));
+        lattice = std::make_unique<lattice::Lattice>(structure());
         if (!shape_m.empty()) lattice->rest_in(shape_m);
     }
     lattice->place(shape_m, state, mass.centre_m);
@@ -54,22 +62,62 @@ void Car::wake(Host& host) {
 void Car::sleep(Host& host) {
     // A knock that left no mark must not leave the body frozen in its elastic flexing.
     if (lattice->is_unmarked() && is_nearly_undamaged(kind->model->lattice, shape_m)) {
-        const Vec3 moved_m = state.pose.rotation * (mass.centre_m - kind->collider.mass.centre_m);
-        state.pose.position_m += moved_m;
+        const MassProperties unbent = lattice::mass_properties(structure().model, {});
+        state.pose.position_m += state.pose.rotation * (mass.centre_m - unbent.centre_m);
         lattice.reset();
         shape_m = {};
         ++shape_revision;
-        mass = kind->collider.mass;
+        mass = unbent;
         bounds_m = kind->bounds_m;
     }
     host.set_proxy(body, false);
-    update_collider(host);
+    update_collider(host, shape_m);
     host.set_state(body, state);
     live = false;
 }
 
-void Car::update_collider(Host& host) const {
-    host.set_collider(body, {lattice::convex_pieces(kind->model->lattice, shape_m), mass});
+void Car::update_collider(Host& host, std::span<const Vec3> collider_shape_m) {
+    hulls_m = {};
+    if (!collider_shape_m.empty()) hulls_m = lattice::convex_pieces(kind->model->lattice, collider_shape_m);
+    host.set_collider(body, {hulls_m.empty() ? kind->collider.hulls_m : hulls_m, mass});
+}
+
+const lattice::Structure& Car::structure() const {
+    return own_structure ? *own_structure : structure_of(*this);
+}
+
+void Car::restructure() {
+    std::unique_ptr<lattice::Structure> changed;
+    if (!lost_masses.empty()) changed = std::make_unique<lattice::Structure>(structure_of(*this));
+    for (const LostMass& lost : lost_masses) lattice::lighten(*changed, lost.mass_kg, lost.undamaged_m);
+    own_structure = std::move(changed);
+    if (lattice) lattice->structure = &structure();
+}
+
+void Car::lose_mass(Host& host, const LostMass& lost, Vec3 momentum_ns, Vec3 point_m) {
+    const Vec3 kept_ns = mass.mass_kg * state.velocity_mps - momentum_ns;
+    const Vec3 recoil_ns = lost.mass_kg * velocity_at_mps(point_m) - momentum_ns;
+    lost_masses.push_back(lost);
+    restructure();
+    mass = lattice::mass_properties(structure().model, shape_m);
+    const Vec3 centre_m = state.pose.to_world(mass.centre_m);
+    const Quat& turn = state.pose.rotation;
+    const Vec3 spin_change_radps =
+        turn * (glm::inverse(mass.inertia_kgm2) * (glm::conjugate(turn) * glm::cross(point_m - centre_m, recoil_ns)));
+    state.velocity_mps = kept_ns / mass.mass_kg;
+    state.spin_radps += spin_change_radps;
+    if (live) {
+        lattice->add_motion(state.velocity_mps - lattice->mean_velocity_mps(), spin_change_radps,
+                            centre_m - lattice->origin_m);
+    }
+    tell_host_of_mass(host, *this);
+}
+
+void Car::regain_mass(Host& host, int key) {
+    if (std::erase_if(lost_masses, [&](const LostMass& lost) { return lost.key == key; }) == 0) return;
+    restructure();
+    mass = lattice::mass_properties(structure().model, shape_m);
+    tell_host_of_mass(host, *this);
 }
 
 void Car::reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_follows) {
@@ -81,9 +129,9 @@ void Car::reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_f
     bounds_m = shape_m.empty() ? kind->bounds_m : Bounds{};
     for (const Vec3 node_m : shape_m) bounds_m.add(node_m);
     if (!collider_follows && !was_live) return;
-    mass = lattice::mass_properties(kind->model->lattice, shape_m);
+    mass = lattice::mass_properties(structure().model, shape_m);
     if (was_live) host.set_proxy(body, false);
-    update_collider(host);
+    update_collider(host, shape_m);
     host.set_state(body, state);
 }
 

@@ -46,6 +46,12 @@ private:
     mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> derived_;
 };
 
+struct LostMass {
+    int key = 0; // a part's index, or -1 less a wheel's
+    float mass_kg = 0;
+    Vec3 undamaged_m{0};
+};
+
 struct Car {
     Car(CarId new_id, BodyId new_body, std::shared_ptr<const CarKind> shared, const CarDef& def);
 
@@ -56,8 +62,16 @@ struct Car {
     void follow_lattice(float dt_s);
     // Gives a car a shape that no lattice crushed it into, and makes it rigid. Empty stands for undamaged.
     void reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_follows);
-    // Gives the host the car's present shape and mass. It takes most of a millisecond where the shape is new.
-    void update_collider(Host& host) const;
+    // Gives the host's body this shape, and the car's present mass. It takes most of a millisecond where much is new.
+    void update_collider(Host& host, std::span<const Vec3> collider_shape_m);
+
+    // The lattice's masses and strengths, less what the car has lost.
+    const lattice::Structure& structure() const;
+    // Call when what `structure` is made from has changed.
+    void restructure();
+    // Something leaves with `momentum_ns` from `point_m`, in the world. The rest of the momentum stays with the car.
+    void lose_mass(Host& host, const LostMass& lost, Vec3 momentum_ns, Vec3 point_m);
+    void regain_mass(Host& host, int key);
 
     bool uses_lattice() const {
         return damage.model == DamageModel::lattice && damage.mode != DamageMode::invulnerable;
@@ -76,6 +90,7 @@ struct Car {
     RunningGear gear;
 
     BodyState state;
+    BodyState state_before; // at the start of the last tick
     MassProperties mass;
     bool asleep = false;
     std::vector<Vec3> shape_m;        // the nodes in the car's frame; empty while the car is rigid and undented
@@ -83,6 +98,10 @@ struct Car {
     std::uint32_t shape_revision = 0; // changes whenever either does
     Bounds bounds_m;                  // of the shape
 
+    std::vector<std::vector<Vec3>> hulls_m; // of the host's body; empty while they are the kind's
+
+    std::vector<LostMass> lost_masses;
+    std::unique_ptr<lattice::Structure> own_structure;
     std::unique_ptr<lattice::Lattice> lattice; // made at a hit, and kept if that leaves a dent
     bool live = false;
     SleepRule sleep_rule;
@@ -93,6 +112,7 @@ struct Car {
 
     struct RecentTouch {
         BodyId other;
+        int part = 0; // one that is off its seat, or else 0
         double time_s = 0;
     };
     std::vector<RecentTouch> recent_impacts; // so that one crash is one event

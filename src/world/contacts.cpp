@@ -10,13 +10,14 @@ namespace {
 
 constexpr double same_crash_s = 0.15;
 
-bool is_same_crash(Car& car, BodyId other, double time_s) {
+bool is_same_crash(Car& car, int part, BodyId other, double time_s) {
     if (!other) return false;
     std::erase_if(car.recent_impacts,
                   [&](const Car::RecentTouch& touch) { return time_s - touch.time_s > same_crash_s; });
-    const auto ongoing = std::ranges::find(car.recent_impacts, other, &Car::RecentTouch::other);
+    const auto ongoing = std::ranges::find_if(
+        car.recent_impacts, [&](const Car::RecentTouch& touch) { return touch.other == other && touch.part == part; });
     if (ongoing == car.recent_impacts.end()) {
-        car.recent_impacts.push_back({other, time_s});
+        car.recent_impacts.push_back({other, part, time_s});
         return false;
     }
     ongoing->time_s = time_s;
@@ -94,8 +95,13 @@ void note_approaches(WorldState& world, Car& car, int part, std::span<const Appr
 }
 
 void note_impact(WorldState& world, const Hit& hit) {
-    if (!hit.closing.is_impact() || is_same_crash(*hit.car, hit.other, hit.time_s)) return;
+    // A hit made by hand counts however small it is.
+    if (hit.other ? !hit.closing.is_impact() : hit.closing.energy_j <= 0) return;
     Car& car = *hit.car;
+    if (is_same_crash(car, is_seated(car, hit.spot.part) ? 0 : hit.spot.part, hit.other, hit.time_s)) return;
+    if (car.damage.mode != DamageMode::invulnerable) world.hits.push_back(hit);
+    // What befalls a part that lies in the road is no impact on its car.
+    if (hit.other && is_loose(car, hit.spot.part)) return;
     Event impact{.type = EventType::impact,
                  .time_s = hit.time_s,
                  .car = car.id,
@@ -111,7 +117,6 @@ void note_impact(WorldState& world, const Hit& hit) {
         if (impact.striker == other->id) car.last_hit_by = other->id;
     }
     world.events.push_back(impact);
-    if (car.damage.mode != DamageMode::invulnerable) world.hits.push_back(hit);
 }
 
 } // namespace crumple

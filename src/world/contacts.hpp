@@ -34,6 +34,8 @@ struct Hit : CarContact {
     Closing closing;
     bool is_crushed = false; // a live lattice is taking it, so the car's shape needs nothing more
 
+    float radius_m = 0; // of what strikes, for a hit made by hand
+
     // 0 straight on, 1 fully glancing.
     float shear() const;
 };

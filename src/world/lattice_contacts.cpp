@@ -16,12 +16,19 @@ BodyId other_body(std::span<Car* const> cars, const Meeting& meeting) {
     return meeting.obstacle != nullptr ? meeting.obstacle->body.id : car_with(cars, meeting.other_lattice).body;
 }
 
-// A rigid car is an obstacle to a lattice, and has no contact of its own.
+// A rigid car, or a part that is off its seat, is an obstacle to a lattice, and has no contact of its own.
 std::optional<CarContact> seen_from_obstacle(const WorldState& world, const CarContact& contact) {
-    Car* rigid = world.car_of(contact.other);
-    if (rigid == nullptr || rigid->live) return std::nullopt;
-    return CarContact{rigid,           contact.car->body,     contact.time_s,     contact.point_m,
-                      -contact.normal, -contact.velocity_mps, contact.impulse_ns, locate(*rigid, contact.point_m)};
+    const PartOwner owner = owner_of(world, contact.other);
+    Car* rigid = owner.car != nullptr ? owner.car : world.car_of(contact.other);
+    if (rigid == nullptr || (owner.car == nullptr && rigid->live)) return std::nullopt;
+    return CarContact{rigid,
+                      contact.car->body,
+                      contact.time_s,
+                      contact.point_m,
+                      -contact.normal,
+                      -contact.velocity_mps,
+                      contact.impulse_ns,
+                      locate(*rigid, contact.point_m, owner.car != nullptr ? owner.part : -1)};
 }
 
 void note_touch(WorldState& world, std::span<Car* const> cars, const lattice::Touch& touch) {

@@ -131,6 +131,11 @@ void LiveCars::prepare(WorldState& world, Group& group) {
     region_m = region_m.grown(carried_m);
     world.host.gather_obstacles({region_m.low + origin_m, region_m.high + origin_m}, origin_m, world.def.tick_s,
                                 group.island.obstacles);
+    group.island.ignored.clear();
+    for (const Obstacles::Body& body : group.island.obstacles.bodies) {
+        const PartOwner owner = owner_of(world, body.id);
+        if (owner.ignores_car && owner.car->live) group.island.ignored.emplace_back(owner.car->lattice.get(), body.id);
+    }
 }
 
 // Runs on any thread, so it writes to nothing outside the group.

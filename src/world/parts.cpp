@@ -10,6 +10,12 @@ void move_parts(WorldState& /*world*/) {}
 bool is_seated(const Car& /*car*/, int /*part*/) {
     return true;
 }
+bool is_loose(const Car& /*car*/, int /*part*/) {
+    return false;
+}
+PartOwner owner_of(const WorldState& /*world*/, BodyId /*body*/) {
+    return {};
+}
 Pose part_pose(const Car& car, int /*part*/) {
     return car.state.pose;
 }

@@ -97,12 +97,16 @@ void follow_rigid_body(WorldState& world, Car& car) {
 
 void step_world(WorldState& world) {
     const auto first_event = static_cast<std::ptrdiff_t>(world.events.size());
+    world.is_stepping = true;
+    world.events.insert(world.events.end(), world.waiting_events.begin(), world.waiting_events.end());
+    world.waiting_events.clear();
     world.contacts.clear();
     world.hits.clear();
     world.ground.update(world.host);
     for (const auto& car : world.cars) {
         car->floor_trace.clear();
         if (!car->live) read_rigid_body(world.host, *car);
+        car->state_before = car->state;
     }
     for (const auto& car : world.cars) turn_wheels(world, *car);
     wake_threatened_cars(world);
@@ -123,6 +127,7 @@ void step_world(WorldState& world) {
     std::stable_sort(world.events.begin() + first_event, world.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
     world.time_s = static_cast<double>(++world.tick) * world.def.tick_s;
+    world.is_stepping = false;
 }
 
 } // namespace crumple

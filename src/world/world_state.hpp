@@ -23,6 +23,8 @@ struct WorldState {
     Car* find(CarId id) const;
     Car* car_of(BodyId body) const;
     BodyKind kind_of(BodyId body) const;
+    // Between steps, the event is kept for the next one.
+    void raise(const Event& event) { (is_stepping ? events : waiting_events).push_back(event); }
 
     Host& host;
     WorldDef def;
@@ -38,6 +40,8 @@ struct WorldState {
     ground::Ground ground;
     std::map<BodyId, BodyKind> body_kinds; // of what is neither scenery nor a car
     std::vector<Event> events;
+    std::vector<Event> waiting_events;
+    bool is_stepping = false;
     // Of the tick that is being taken.
     std::vector<CarContact> contacts;
     std::vector<Hit> hits;
