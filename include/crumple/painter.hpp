@@ -101,6 +101,9 @@ public:
     Result<DrawnMark> draw(const SharedPaintMap& map, const PaintMark& mark, const PaintPatterns* patterns = nullptr,
                            int spare_tiles = std::numeric_limits<int>::max()) const;
 
+    // The map with those parts clean, or null if nothing else is marked.
+    Result<SharedPaintMap> respray(const SharedPaintMap& map, std::uint64_t parts) const;
+
     // Does now the work that the first marks on each area would otherwise do, stock art included.
     void prepare() const;
     int map_size() const;

@@ -1,9 +1,160 @@
 #include "world/paint.hpp"
 
-#include "world/world_state.hpp"
+#include "world/paint_state.hpp"
+
+#include <algorithm>
 
 namespace crumple {
+namespace {
 
-const System paint_system{};
+constexpr double blow_s = 0.15;
+// Whatever the table says, a hit on one side of a narrow car leaves the other half clean.
+constexpr float widest_stamp_share = 0.45F;
+
+struct KindPainter {
+    explicit KindPainter(const CarKind& kind) : painter(Painter::create(*kind.model)) {}
+
+    Result<Painter> painter;
+};
+
+void draw_waiting_marks(WorldState& world, Car& car) {
+    CarPaint& paint = *car.paint;
+    const PaintSettings& settings = world.paint->settings;
+    PaintCounts& counts = world.paint->counts;
+    const Result<Painter>& painter = painter_of(car);
+    const int count = std::min(paint.waiting, paint_marks_per_tick);
+    for (int index = 0; painter && index < count; ++index) {
+        const Result<DrawnMark> drawn =
+            painter->draw(paint.map, paint.queue[index], settings.patterns.get(), settings.pool_tiles - counts.tiles);
+        if (!drawn) continue;
+        paint.map = drawn->map;
+        counts.tiles += drawn->new_tiles;
+        ++counts.drawn_marks;
+        if (drawn->refused_tiles > 0) ++counts.clipped_marks;
+    }
+    std::copy(paint.queue.begin() + count, paint.queue.begin() + paint.waiting, paint.queue.begin());
+    paint.waiting -= count;
+    counts.waiting_marks -= count;
+}
+
+PaintMark impact_at(WorldState& world, const CarContact& contact, float energy_j) {
+    const MarkSite site = site_of(contact);
+    PaintMark mark = impact_mark(site.centre_m, site.outward, energy_j, paint_of(*contact.car).impacts,
+                                 paint_of(world).settings.severities);
+    mark.parts = site.parts;
+    mark.radius_m = std::min(mark.radius_m, widest_stamp_share * contact.car->kind->model->bounds_m.size().x);
+    return mark;
+}
+
+void stamp(WorldState& world, Car& car, const PaintMark& mark) {
+    CarPaint& paint = *car.paint;
+    paint.blow.stamps_m[paint.blow.stamp_count++] = mark.centre_m;
+    ++paint.impacts;
+    queue_mark(world, car, mark);
+}
+
+void widen_blow(WorldState& world, const CarContact& contact) {
+    const CarPaint::Blow& blow = contact.car->paint->blow;
+    if (!blow.other || blow.other != contact.other || contact.time_s - blow.time_s > blow_s ||
+        blow.stamp_count == std::ssize(blow.stamps_m))
+        return;
+    const float speed_mps = std::min(-glm::dot(contact.velocity_mps, contact.normal), blow.closing.speed_mps);
+    const float share = speed_mps / blow.closing.speed_mps;
+    const Closing closing{speed_mps, blow.closing.energy_j * share * share};
+    if (!closing.is_impact()) return;
+    const PaintMark mark = impact_at(world, contact, closing.energy_j);
+    const auto is_near = [&](Vec3 stamp_m) { return glm::distance(stamp_m, mark.centre_m) < mark.radius_m; };
+    if (std::ranges::none_of(std::span(blow.stamps_m).first(blow.stamp_count), is_near))
+        stamp(world, *contact.car, mark);
+}
+
+// Drawing comes first, so that the tick of a crash, which is the dearest, draws none of its marks.
+void step(WorldState& world) {
+    if (world.paint && world.paint->counts.waiting_marks > 0) {
+        for (const auto& car : world.cars) {
+            if (car->paint && car->paint->waiting > 0) draw_waiting_marks(world, *car);
+        }
+    }
+    for (const Hit& hit : world.hits) {
+        paint_of(*hit.car).blow = {hit.other, hit.time_s, hit.closing};
+        stamp(world, *hit.car, impact_at(world, hit, hit.closing.energy_j));
+    }
+    for (const CarContact& contact : world.contacts) {
+        if (contact.car->paint) widen_blow(world, contact);
+    }
+    note_scrapes(world);
+}
+
+void describe_car(const WorldState& /*world*/, const Car& car, CarView& view) {
+    if (car.paint) view.paint = car.paint->map;
+}
+
+void reset_car(WorldState& world, Car& car) {
+    if (!car.paint) return;
+    replace_map(world, car, nullptr);
+    world.paint->counts.waiting_marks -= car.paint->waiting;
+    car.paint.reset();
+}
+
+} // namespace
+
+const System paint_system{.step = step, .describe_car = describe_car, .reset_car = reset_car};
+
+WorldPaint& paint_of(WorldState& world) {
+    if (!world.paint) world.paint = make_state<WorldPaint>();
+    return *world.paint;
+}
+
+CarPaint& paint_of(Car& car) {
+    if (!car.paint) car.paint = make_state<CarPaint>();
+    return *car.paint;
+}
+
+const Result<Painter>& painter_of(const Car& car) {
+    return car.kind->derived<KindPainter>().painter;
+}
+
+void queue_mark(WorldState& world, Car& car, const PaintMark& mark) {
+    if (car.damage.mode == DamageMode::invulnerable) return;
+    CarPaint& paint = paint_of(car);
+    PaintCounts& counts = paint_of(world).counts;
+    if (paint.waiting == paint_queue_size) {
+        ++counts.dropped_marks;
+        return;
+    }
+    paint.queue[paint.waiting++] = mark;
+    ++counts.waiting_marks;
+}
+
+void replace_map(WorldState& world, Car& car, SharedPaintMap map) {
+    SharedPaintMap& own = paint_of(car).map;
+    paint_of(world).counts.tiles += (map ? map->tile_count() : 0) - (own ? own->tile_count() : 0);
+    own = std::move(map);
+}
+
+MarkSite site_of(const CarContact& contact) {
+    const Car& car = *contact.car;
+    const BodySpot& spot = contact.spot;
+    MarkSite site{.outward = spot.to_undamaged * -contact.normal};
+    // Only the depth is taken from the nearest vertex, which may be 10 cm to one side.
+    site.centre_m = spot.undamaged_m + site.outward * glm::dot(spot.skin_m - spot.undamaged_m, site.outward);
+    if (!is_seated(car, spot.part)) {
+        site.parts = part_bit(spot.part);
+        return site;
+    }
+    for (int part = 0; part < std::ssize(car.kind->model->parts); ++part) {
+        if (is_seated(car, part)) site.parts |= part_bit(part);
+    }
+    return site;
+}
+
+void respray_part(WorldState& world, Car& car, int part) {
+    if (!car.paint) return;
+    CarPaint& paint = *car.paint;
+    for (PaintMark& mark : std::span(paint.queue).first(paint.waiting)) mark.parts &= ~part_bit(part);
+    if (!paint.map) return;
+    if (Result<SharedPaintMap> map = painter_of(car)->respray(paint.map, part_bit(part)))
+        replace_map(world, car, *std::move(map));
+}
 
 } // namespace crumple

@@ -10,4 +10,7 @@ struct WorldPaint;
 
 extern const System paint_system;
 
+// Clears the marks of one part. `paint_system.reset_car` clears the whole car's.
+void respray_part(WorldState& world, Car& car, int part);
+
 } // namespace crumple

@@ -1,0 +1,59 @@
+// What the files of the paint system share.
+#pragma once
+
+#include "world/world_state.hpp"
+
+#include <crumple/paint.hpp>
+
+namespace crumple {
+
+struct CarPaint {
+    SharedPaintMap map;
+    std::array<PaintMark, paint_queue_size> queue; // oldest first
+    int waiting = 0;
+    std::uint32_t impacts = 0; // so far, as are the scratches
+    std::uint32_t scratches = 0;
+
+    // The latest impact. A wall is met in many places, and each that is clear of the others is stamped.
+    struct Blow {
+        BodyId other;
+        double time_s = 0;
+        Closing closing;
+        std::array<Vec3, 6> stamps_m{};
+        int stamp_count = 0;
+    } blow;
+};
+
+struct TrackedScrape {
+    Scrape scrape;
+    float unmarked_m = infinity; // slid since its last mark
+    Vec3 marked_m{0};            // where that was, on the undamaged car
+    double marked_s = 0;
+};
+
+struct WorldPaint {
+    PaintSettings settings;
+    PaintCounts counts;
+    std::vector<TrackedScrape> scrapes;
+};
+
+WorldPaint& paint_of(WorldState& world);
+CarPaint& paint_of(Car& car);
+// An error only for a model that no baker made.
+const Result<Painter>& painter_of(const Car& car);
+
+void queue_mark(WorldState& world, Car& car, const PaintMark& mark);
+void replace_map(WorldState& world, Car& car, SharedPaintMap map);
+
+// Where on the undamaged bodywork a contact is, and which parts a mark there may reach.
+struct MarkSite {
+    Vec3 centre_m{0};
+    Vec3 outward{0, 0, 1};
+    std::uint64_t parts = 0;
+};
+
+MarkSite site_of(const CarContact& contact);
+
+void note_scrapes(WorldState& world);
+
+} // namespace crumple
