@@ -1,0 +1,1 @@
+crumple_library(debris PUBLIC crumple::core)
