@@ -123,6 +123,8 @@ struct TerrainPlan {
     std::size_t cell_index(glm::ivec2 cell) const;
     std::size_t tile_index(glm::ivec2 cell) const;
     float height_m(glm::ivec2 sample) const; // in the world
+    // On the triangles that collide, which meet along each cell's diagonal from its own sample.
+    float height_at_m(Vec2 at_m) const;
     SurfaceId look(glm::ivec2 cell) const;
     Paving paving(glm::ivec2 cell) const;
 
@@ -152,10 +154,8 @@ struct TerrainGround {
     int depth_steps(glm::ivec2 sample) const;
     float depth_m(glm::ivec2 sample) const { return static_cast<float>(depth_steps(sample)) * depth_step_m; }
     float height_m(glm::ivec2 sample) const { return plan->height_m(sample) - depth_m(sample); }
-    // On the triangles that collide, which meet along each cell's diagonal from its own sample.
     float depth_at_m(Vec2 at_m) const;
-    float built_height_at_m(Vec2 at_m) const;
-    float height_at_m(Vec2 at_m) const { return built_height_at_m(at_m) - depth_at_m(at_m); }
+    float height_at_m(Vec2 at_m) const { return plan->height_at_m(at_m) - depth_at_m(at_m); }
     // Whether the cell is dug 10 cm or more, on average.
     bool is_dug(glm::ivec2 cell) const;
 };
