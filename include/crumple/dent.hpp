@@ -148,9 +148,9 @@ public:
     // Returns the dent that it made, which has no depth if the hit was too slow, too soon or out of reach.
     Result<Dent> hit(const DentHit& hit, const DentSettings& settings = {}, const DentMask& mask = {});
     // Moves the vertices by a dent that is already shaped, and adds no damage.
-    void press(const Dent& dent, const DentMask& mask = {});
+    Status press(const Dent& dent, const DentMask& mask = {});
     // Takes away this share, from 0 to 1, of the dents and the damage in a region.
-    void fade(float share, const DentRegion& region = {}, const DentMask& mask = {});
+    Status fade(float share, const DentRegion& region = {}, const DentMask& mask = {});
 
     // Writes the vertices that have changed since `revision()` was `since` over the caller's copy of the primitive.
     // Each span has an entry for every vertex, or none.

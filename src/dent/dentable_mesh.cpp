@@ -101,11 +101,12 @@ Result<Dent> DentableMesh::hit(const DentHit& hit, const DentSettings& settings,
     return dent;
 }
 
-void DentableMesh::press(const Dent& dent, const DentMask& mask) {
+Status DentableMesh::press(const Dent& dent, const DentMask& mask) {
     vertices_visited_ = 0;
-    if (!(dent.depth_m > 0)) return;
+    if (Status valid = dent::check_dent(dent); !valid || dent.depth_m == 0) return valid;
     std::vector<float> influences(damage_.size());
     press(dent, mask, layout_->blocks_within(dent), influences);
+    return {};
 }
 
 void DentableMesh::press(const Dent& dent, const DentMask& mask, std::span<const int> blocks,
@@ -140,9 +141,10 @@ dent::Block& DentableMesh::own_block(int index) {
     return *block;
 }
 
-void DentableMesh::fade(float share, const DentRegion& region, const DentMask& mask) {
-    if (!(share > 0)) return;
-    share = std::min(share, 1.0F);
+Status DentableMesh::fade(float share, const DentRegion& region, const DentMask& mask) {
+    if (!(share >= 0 && share <= 1)) return Error{"the share of dents to fade must be from 0 to 1"};
+    if (!is_finite(region.centre_m) || !(region.radius_m >= 0))
+        return Error{"a region needs a finite centre, and a radius of 0 or more"};
     ++revision_;
     // A section loses its damage in step with the dents that it has, wherever in it they are.
     std::vector<Vec2> before_and_after_m(damage_.size());
@@ -177,6 +179,7 @@ void DentableMesh::fade(float share, const DentRegion& region, const DentMask& m
         if (!dent::reaches(mask, section)) continue;
         damage_[section] *= sums_m.x > 0 ? std::clamp(sums_m.y / sums_m.x, 0.0F, 1.0F) : 0;
     }
+    return {};
 }
 
 Status DentableMesh::write(int primitive, std::span<Vec3> positions_m, std::span<Vec3> normals,

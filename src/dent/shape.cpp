@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace crumple {
 namespace {
@@ -92,8 +93,8 @@ bool is_near(Vec3 point_m) {
 
 std::array<Vec3, 2> patch_axes(Vec3 direction) {
     constexpr float steep = 0.9F;
-    const Vec3 first = std::abs(direction.y) < steep ? Vec3(direction.z, 0, -direction.x)
-                                                     : Vec3(0, 0, 1) - direction * direction.z;
+    const Vec3 first =
+        std::abs(direction.y) < steep ? Vec3(direction.z, 0, -direction.x) : Vec3(0, 0, 1) - direction * direction.z;
     const Vec3 unit = direction_or(first, {1, 0, 0});
     return {unit, glm::cross(direction, unit)};
 }
@@ -155,8 +156,7 @@ Bounds reach_m(const Dent& dent) {
     const Vec2 first_m = dent.to_rim[0] / glm::dot(dent.to_rim[0], dent.to_rim[0]);
     const Vec2 second_m = dent.to_rim[1] / glm::dot(dent.to_rim[1], dent.to_rim[1]);
     const Vec2 rim_m = glm::sqrt(first_m * first_m + second_m * second_m) / (1 - 0.5F * dent.unevenness);
-    return {{dent.patch_low_m - rim_m, -dent.after_m.y},
-            {dent.patch_high_m + rim_m, dent.after_m.y}};
+    return {{dent.patch_low_m - rim_m, -dent.after_m.y}, {dent.patch_high_m + rim_m, dent.after_m.y}};
 }
 
 Dent smoothed(Dent dent) {
@@ -177,6 +177,16 @@ Status check_hit(const DentHit& hit) {
     if (!(hit.speed_mps >= 0) || !std::isfinite(hit.time_s))
         return Error{"a hit's speed must be 0 or more, and its time finite"};
     return {};
+}
+
+Status check_dent(const Dent& dent) {
+    const auto numbers = std::bit_cast<std::array<float, sizeof(Dent) / sizeof(float)>>(dent);
+    if (!std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); }))
+        return Error{"a dent must be finite"};
+    const float least_m =
+        std::min({dent.before_m.y, dent.after_m.y, dent.deepest_m.y, dent.girth_m.x, dent.girth_m.y, dent.wavelength_m,
+                  dent.after_m.x - dent.before_m.x, glm::length(dent.to_rim[0]), glm::length(dent.to_rim[1])});
+    return dent.depth_m == 0 || least_m > 0 ? Status() : Error{"a dent must come from shape_dent or from a hit"};
 }
 
 } // namespace dent

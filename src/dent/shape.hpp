@@ -14,7 +14,8 @@ Bounds reach_m(const Dent& dent);
 // The same dent without its wrinkles and folds.
 Dent smoothed(Dent dent);
 
-// Why the hit cannot be used, if it cannot.
+// Why it cannot be used, if it cannot.
 Status check_hit(const DentHit& hit);
+Status check_dent(const Dent& dent);
 
 } // namespace crumple::dent

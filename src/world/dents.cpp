@@ -14,8 +14,9 @@ struct DentableKind {
         std::vector<DentPrimitive> primitives;
         primitives.reserve(model.meshes.size());
         for (const CarMesh& mesh : model.meshes) {
-            primitives.push_back(mesh.wheel >= 0 ? DentPrimitive{.section = 0}
-                                                 : DentPrimitive{mesh.surface.positions, mesh.surface.normals, mesh.part});
+            primitives.push_back(mesh.wheel >= 0
+                                     ? DentPrimitive{.section = 0}
+                                     : DentPrimitive{mesh.surface.positions, mesh.surface.normals, mesh.part});
         }
         std::vector<Vec3> nodes_m;
         nodes_m.reserve(model.lattice.nodes.size());
@@ -118,7 +119,7 @@ Status add_dent(const WorldState& world, Car& car, const CarDentHit& hit) {
     if (dent->depth_m == 0) return {};
     CarDents& dents = dents_of(car);
     if (!dents.nodes) dents.nodes = *kind.nodes;
-    if (hit.loose_part < 0) dents.nodes->press(dent::smoothed(*dent), {.softness = mask.softness});
+    if (hit.loose_part < 0) std::ignore = dents.nodes->press(dent::smoothed(*dent), {.softness = mask.softness});
     publish(car, std::move(mesh));
     if (std::ssize(dents.recent) == kept_dent_hits) dents.recent.erase(dents.recent.begin());
     dents.recent.push_back(hit);
@@ -147,8 +148,9 @@ void follow_dents(WorldState& world, Car& car) {
 void fade_dents(WorldState& world, Car& car, float share, Vec3 centre_m, float radius_m) {
     if (!car.dents || !car.dents->meshes || !(share > 0)) return;
     DentableMesh mesh = car.dents->meshes->mesh;
-    mesh.fade(share, {centre_m, radius_m});
-    car.dents->nodes->fade(share, {centre_m, radius_m});
+    for (DentableMesh* faded : {&mesh, &*car.dents->nodes}) {
+        if (!faded->fade(std::min(share, 1.0F), {centre_m, radius_m})) return;
+    }
     if (mesh.is_dented()) {
         publish(car, std::move(mesh));
     } else {

@@ -101,7 +101,7 @@ CarDentHit dent_hit_of(WorldState& world, const Hit& hit) {
                      .direction = direction,
                      .shear = std::min(hit.shear(), 1.0F),
                      .slide = direction_or(passing_mps - direction * glm::dot(passing_mps, direction), Vec3(0)),
-                     .radius_m = hit.radius_m > 0 ? std::clamp(hit.radius_m, 0.01F, 100.0F) : 0,
+                     .radius_m = hit.other ? 0 : 0.3F,
                      .seed = static_cast<std::uint32_t>(world.def.seed) + car.id.value,
                      .time_s = world.time_s},
                     is_loose ? hit.spot.part : -1};
