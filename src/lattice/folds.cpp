@@ -54,8 +54,9 @@ float fold_height(Vec3 at, int axis) {
 
 } // namespace
 
-FoldField::FoldField(const LatticeModel& model, std::span<const Vec3> nodes_m)
-    : model_(model), shortening_(nodes_m.size()), axes_(nodes_m.size()), lifts_m_(nodes_m.size()) {
+FoldField::FoldField(const CarModel& car, std::span<const Vec3> nodes_m)
+    : model_(car.lattice), shortening_(nodes_m.size()), axes_(nodes_m.size()), lifts_m_(nodes_m.size()) {
+    const LatticeModel& model = car.lattice;
     const float length_m = model.nodes.back().position_m.z - model.nodes.front().position_m.z;
     wavelength_m_ = std::max(wavelength_per_car_length * length_m, shortest_wavelength_m);
     for (int node = 0; node < static_cast<int>(nodes_m.size()); ++node) {
@@ -70,12 +71,13 @@ FoldField::FoldField(const LatticeModel& model, std::span<const Vec3> nodes_m)
             axes_[node][axis] = direction_or(span_m, Vec3(0));
         }
     }
-    tent_lid(nodes_m, 0, 1);
-    tent_lid(nodes_m, model.size.z - 1, -1);
+    const auto has = [&](PartKind kind) { return std::ranges::find(car.parts, kind, &Part::kind) != car.parts.end(); };
+    tent_lid(nodes_m, 0, 1, has(PartKind::boot));
+    tent_lid(nodes_m, model.size.z - 1, -1, has(PartKind::bonnet));
 }
 
-// A lid is held at both ends and stiffened against small folds, so it takes up a crash in one ridge across its middle.
-void FoldField::tent_lid(std::span<const Vec3> nodes_m, int end, int inward) {
+// The wings rise a little with a lid that tents. Where the lid is no part of its own, the whole top rises in its place.
+void FoldField::tent_lid(std::span<const Vec3> nodes_m, int end, int inward, bool has_own_lid) {
     const GridIndex size = model_.size;
     int sections = 1;
     while (sections < size.z / 2 - 1 &&
@@ -98,7 +100,7 @@ void FoldField::tent_lid(std::span<const Vec3> nodes_m, int end, int inward) {
         const float span_m = glm::distance(nodes_m[tip], nodes_m[hinge]);
         const float lost = std::max(1 - span_m / length_m - tenting_strain, 0.0F);
         const float height_m = std::min(tent_share * 0.5F * length_m * fold_slope(lost), tallest_tent_m);
-        const float across = x == 0 || x + 1 == size.x ? wing_tent_share : 1;
+        const float across = has_own_lid || x == 0 || x + 1 == size.x ? wing_tent_share : 1;
         for (int step = 1; step < sections; ++step) {
             const float along = step <= ridge
                                     ? static_cast<float>(step) / static_cast<float>(ridge)

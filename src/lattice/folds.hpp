@@ -4,6 +4,8 @@
 
 #include "model/embedding.hpp"
 
+#include <crumple/car_model.hpp>
+
 #include <span>
 
 namespace crumple::lattice {
@@ -17,12 +19,12 @@ struct Fold {
 // A continuous function of the undamaged position alone, so that seams stay closed and lamps stay on their panels.
 class FoldField {
 public:
-    FoldField(const LatticeModel& model, std::span<const Vec3> nodes_m);
+    FoldField(const CarModel& car, std::span<const Vec3> nodes_m);
 
     Fold at(const CellPoint& cell, Vec3 coordinates, Vec3 undamaged_m) const;
 
 private:
-    void tent_lid(std::span<const Vec3> nodes_m, int end, int inward);
+    void tent_lid(std::span<const Vec3> nodes_m, int end, int inward, bool has_own_lid);
 
     const LatticeModel& model_;
     std::vector<Vec3> shortening_; // at each node, along each lattice axis, as a share of the undamaged length

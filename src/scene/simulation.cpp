@@ -1,3 +1,4 @@
+#include <crumple/parts.hpp>
 #include <crumple/scene.hpp>
 
 #include <algorithm>
@@ -87,7 +88,7 @@ bool Simulation::is_at_rest() const {
         const BodyState state = host_->state(prop);
         return state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0);
     };
-    return scripts_.empty() && std::ranges::all_of(prop_bodies_, is_still) &&
+    return scripts_.empty() && parts_are_still(world_) && std::ranges::all_of(prop_bodies_, is_still) &&
            std::ranges::all_of(world_.cars(), [&](CarId car) { return world_.status(car)->asleep; });
 }
 

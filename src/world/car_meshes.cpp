@@ -1,3 +1,4 @@
+#include "lattice/skin_part.hpp"
 #include "world/dents.hpp"
 
 #include <crumple/car_meshes.hpp>
@@ -15,7 +16,10 @@ const PartView& part_of(const CarView& car, int part) {
 } // namespace
 
 std::vector<SkinnedMesh> skin_car(const CarView& car) {
-    std::vector<SkinnedMesh> meshes = skin_car(*car.model, car.nodes_m);
+    std::vector<std::span<const Vec3>> own_nodes_m;
+    own_nodes_m.reserve(car.parts.size());
+    for (const PartView& part : car.parts) own_nodes_m.emplace_back(part.nodes_m);
+    std::vector<SkinnedMesh> meshes = lattice::skin_parts(*car.model, car.nodes_m, own_nodes_m);
     if (car.dents) add_dents(*car.dents, meshes);
     return meshes;
 }
@@ -39,7 +43,7 @@ bool has_same_shape(const CarView& car, const CarView& other) {
     for (int part = 0; part < std::ssize(car.model->parts); ++part) {
         const PartView& own = part_of(car, part);
         const PartView& others = part_of(other, part);
-        if (own.nodes_m != others.nodes_m || own.sheet_m != others.sheet_m) return false;
+        if (own.nodes_m != others.nodes_m) return false;
     }
     return true;
 }

@@ -1,0 +1,1 @@
+crumple_library(parts PUBLIC crumple::lattice)
