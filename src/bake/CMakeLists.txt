@@ -3,4 +3,4 @@ find_package(meshoptimizer REQUIRED)
 find_package(tomlplusplus REQUIRED)
 crumple_library(bake
     PUBLIC crumple::model crumple::formats
-    PRIVATE fmt::fmt meshoptimizer::meshoptimizer tomlplusplus::tomlplusplus)
+    PRIVATE crumple::lattice fmt::fmt meshoptimizer::meshoptimizer tomlplusplus::tomlplusplus)

@@ -1,3 +1,4 @@
+#include "bake/swap/crash_panels.hpp"
 #include "formats/toml_table.hpp"
 
 #include <crumple/bake.hpp>
@@ -31,6 +32,8 @@ Result<SharedCarModel> load_file(const fs::path& path, std::vector<std::string>*
     if (is_baked(path)) {
         Result<CarModel> car = load_car(path);
         if (!car) return car.error();
+        // A file of version 1 has none.
+        if (car->swap_panels.empty()) car->swap_panels = bake::crash_panels(*car);
         return std::make_shared<const CarModel>(*std::move(car));
     }
     Result<BakedCar> baked = bake_car(path);

@@ -138,5 +138,6 @@ concept List = requires(T list) { list.capacity(); };
 
 // The most entries in a list of anything but plain values.
 inline constexpr std::size_t most_records = std::size_t{1} << 18U;
+inline constexpr std::size_t most_swap_panels = 256;
 
 } // namespace crumple::model

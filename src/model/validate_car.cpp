@@ -110,6 +110,7 @@ void check_mesh(const CarModel& car, const CarMesh& mesh) {
     require(names_none_or_one_of(mesh.lamp, car.lamps), "its lamp does not exist");
     require(names_none_or_one_of(mesh.wheel, car.wheels), "its wheel does not exist");
     require(mesh.role != MeshRole::wheel || mesh.wheel >= 0, "it is part of a wheel, but names none");
+    require(mesh.stages != 0, "it is shown at no stage");
 
     const std::size_t vertex_count = surface.positions.size();
     const auto complete = [&](const auto& values) { return values.size() == vertex_count; };
@@ -205,6 +206,19 @@ void check_lattice(const LatticeModel& lattice) {
     check_each("lattice link", lattice.links, [&](const Link& link) { check_link(lattice, link); });
 }
 
+void check_swap_panels(const CarModel& car) {
+    require(car.swap_panels.size() <= model::most_swap_panels, "the car has more than 256 swap panels");
+    check_each("swap panel", car.swap_panels, [&](const SwapPanel& panel) {
+        require(names_one_of(panel.part, car.parts), "its part does not exist");
+        require(within(panel.centre_m, furthest_m), "it is far from the car");
+        require(is_unit(panel.normal), "its normal is not a unit vector");
+        for (const std::vector<Vec3>* shifts_m : {&panel.damaged_shifts_m, &panel.wrecked_shifts_m}) {
+            require(shifts_m->size() == car.lattice.nodes.size(), "its shifts do not match the lattice's nodes");
+            require(all_within(*shifts_m, glm::length(car.bounds_m.size())), "a shift is longer than the car");
+        }
+    });
+}
+
 void check_car(const CarModel& car) {
     require(car.vehicle_class <= VehicleClass::bus, "the vehicle class is unknown");
     const Vec3 size_m = car.bounds_m.size();
@@ -226,6 +240,7 @@ void check_car(const CarModel& car) {
     check_fittings(car);
     check_wheels(car.wheels);
     check_lattice(car.lattice);
+    check_swap_panels(car);
     check_each("mesh", car.meshes, [&](const CarMesh& mesh) { check_mesh(car, mesh); });
 }
 

@@ -1,5 +1,6 @@
 #include "core/failure.hpp"
 #include "scene/scene_props.hpp"
+#include "scene/scene_zones.hpp"
 
 #include <crumple/bake.hpp>
 #include <crumple/swap.hpp>
@@ -127,6 +128,7 @@ private:
         damage.mode =
             static_cast<DamageMode>(table.choice("damage_mode", {"full", "cosmetic", "invulnerable"}).value_or(0));
         damage.crush_cap_m = table.number("crush_cap_m", 0, 100).value_or(damage.crush_cap_m);
+        car.zones = scene::read_zones(table);
         car.handling = read_handling(table, *car.def.model);
         for (const TomlTable& input : table.tables("input")) car.script.push_back(read_input(input));
         std::ranges::stable_sort(car.script, {}, &TimedControls::at_s);

@@ -1,5 +1,6 @@
 #include <crumple/parts.hpp>
 #include <crumple/scene.hpp>
+#include <crumple/zones.hpp>
 
 #include <algorithm>
 
@@ -65,6 +66,9 @@ Status Simulation::add(const SceneCar& car) {
     if (!id) return id.error();
     cars_.push_back(*id);
     if (!car.script.empty()) scripts_.push_back({*id, {car.script.rbegin(), car.script.rend()}});
+    for (const ZoneDef& zone : car.zones ? car.zones->defs : std::span<const ZoneDef>()) {
+        if (const Result<ZoneId> added = add_zone(world_, *id, zone); !added) return added.error();
+    }
     return car.handling ? set_handling(world_, *id, *car.handling) : Status();
 }
 

@@ -26,7 +26,10 @@ Result<BodyState> checked(BodyState state) {
     return state;
 }
 
-Status check(const DamageSettings& damage) {
+Status check(const DamageSettings& damage, const CarModel& model) {
+    if (damage.model > DamageModel::swap) return Error{"the damage model is unknown"};
+    if (damage.model == DamageModel::swap && model.swap_panels.empty())
+        return Error{"the car has no panels for the swap model; bake it again"};
     if (!(damage.toughness >= least_toughness && damage.toughness <= greatest_toughness)) {
         return Error{"toughness must be from 0.25 to 10"};
     }
@@ -87,9 +90,9 @@ World::~World() {
 Result<CarId> World::add_car(const CarDef& def) {
     const Result<BodyState> start = checked(def.state);
     if (!start) return start.error();
-    if (const Status valid = check(def.damage); !valid) return valid.error();
     const auto kind = kind_of(*state_, def.model);
     if (!kind) return kind.error();
+    if (const Status valid = check(def.damage, *def.model); !valid) return valid.error();
     const BodyId body = state_->host.add_car_body((*kind)->collider, *start);
     if (!body) return Error{"the host has no room for another body"};
     CarDef accepted = def;
@@ -128,7 +131,7 @@ Status World::teleport(CarId car, const BodyState& state) {
 Status World::set_damage(CarId car, const DamageSettings& damage) {
     Car* found = state_->find(car);
     if (found == nullptr) return stale_car_error();
-    if (Status valid = check(damage); !valid) return valid;
+    if (Status valid = check(damage, *found->kind->model); !valid) return valid;
     found->damage = damage;
     if (found->live && !found->uses_lattice()) found->sleep(state_->host);
     return {};

@@ -76,7 +76,7 @@ void follow_damage_zones(Car& car) {
     zones.changes_damage = std::ranges::any_of(zones.all, changes_damage, &Zone::def);
     zones.node_freedoms = protect_nodes(car.kind->model->lattice, zones.all);
     zones.structure.reset();
-    if (car.lattice) car.lattice->structure = &structure_of(car);
+    car.restructure();
 }
 
 Result<Zone*> find_zone(Car* car, ZoneId id) {

@@ -30,8 +30,8 @@ LatticeModel small_lattice() {
     return lattice;
 }
 
-// Has at least one of everything.
-CarModel small_car() {
+// Has at least one of everything that a file of version 1 holds.
+CarModel first_car() {
     CarModel car;
     car.name = "Škoda \"100\"";
     car.vehicle_class = VehicleClass::van;
@@ -61,6 +61,13 @@ CarModel small_car() {
     return car;
 }
 
+CarModel small_car() {
+    CarModel car = first_car();
+    car.meshes[0].stages = 0b110;
+    car.swap_panels = {{"door", 1, {1, 0.5F, 0}, {1, 0, 0}, {12, Vec3(0.125F)}, {12, Vec3(0.25F)}}};
+    return car;
+}
+
 Bytes small_file() {
     return *encode_car(small_car());
 }
@@ -75,6 +82,12 @@ void repair_header(Bytes& file) {
     hasher.add_all(std::span(file).subspan(body_at));
     overwrite(file, body_size_at, static_cast<std::uint32_t>(file.size() - body_at));
     overwrite(file, checksum_at, hasher.digest());
+}
+
+std::uint64_t stored_checksum(const Bytes& file) {
+    std::uint64_t checksum = 0;
+    std::memcpy(&checksum, &file[checksum_at], sizeof checksum);
+    return checksum;
 }
 
 template <class Outcome>
@@ -101,22 +114,31 @@ TEST(CarFile, LoadsWhatWasSaved) {
     EXPECT_EQ(car->parts[1].joints[0].position_m, saved.parts[1].joints[0].position_m);
     EXPECT_EQ(car->sockets[0].pose.rotation, saved.sockets[0].pose.rotation);
     EXPECT_EQ(car->lattice.link_count(), saved.lattice.link_count());
+    EXPECT_EQ(car->meshes[0].stages, saved.meshes[0].stages);
+    EXPECT_EQ(car->swap_panels.at(0).wrecked_shifts_m, saved.swap_panels[0].wrecked_shifts_m);
 }
 
 // Files that games have shipped must keep loading, so a change to these bytes needs a new version.
-TEST(CarFile, VersionOneKeepsItsBytes) {
+TEST(CarFile, VersionTwoKeepsItsBytes) {
     const Bytes file = small_file();
-    std::uint64_t checksum = 0;
-    std::memcpy(&checksum, &file[checksum_at], sizeof checksum);
-    EXPECT_EQ(std::string(file.begin(), file.begin() + body_size_at), std::string("CRUMPLE\x1A\1\0\0\0", body_size_at));
-    EXPECT_EQ(checksum, 17224875854432094619U);
+    EXPECT_EQ(std::string(file.begin(), file.begin() + body_size_at), std::string("CRUMPLE\x1A\2\0\0\0", body_size_at));
+    EXPECT_EQ(stored_checksum(file), 5622924532275785022U);
+}
+
+TEST(CarFile, VersionOneStillOpens) {
+    const Bytes file = *read_file(CRUMPLE_VERSION_1_CAR, car_file_limit_bytes);
+    ASSERT_EQ(file[version_at], 1);
+    ASSERT_EQ(stored_checksum(file), 17224875854432094619U);
+    const Result<CarModel> car = decode_car(file);
+    ASSERT_TRUE(car) << car.error().message;
+    EXPECT_EQ(*encode_car(*car), *encode_car(first_car()));
 }
 
 TEST(CarFile, SaysWhyAFileIsRefused) {
     Bytes file = small_file();
     overwrite(file, version_at, car_file_version + 1);
     EXPECT_TRUE(fails_with(decode_car(file), "update Crumple"));
-    overwrite(file, version_at, car_file_version - 1);
+    overwrite(file, version_at, 0U);
     EXPECT_TRUE(fails_with(decode_car(file), "older"));
 
     file = small_file();
@@ -171,6 +193,8 @@ float follow_every_index(const CarModel& car) {
     }
     const LatticeModel& lattice = car.lattice;
     const auto node_count = static_cast<int>(lattice.nodes.size());
+    for (const SwapPanel& panel : car.swap_panels)
+        sum += car.parts.at(panel.part).mass_kg + glm::length(panel.damaged_shifts_m.at(node_count - 1));
     for (int link = 0; link < link_directions * node_count; ++link) {
         if (lattice.links.at(link).stiffness_n_per_m == 0) continue;
         sum += 1 / lattice.nodes.at(link % node_count + lattice.link_offset(link / node_count)).mass_kg;
@@ -226,6 +250,12 @@ TEST(ValidateCar, NamesTheFault) {
         {"material 0: its texture", [](CarModel& car) { car.textures.clear(); }},
         {"part 1: joint 0: its axis", [](CarModel& car) { car.parts[1].joints[0].axis = Vec3(0); }},
         {"socket 0: its part", [](CarModel& car) { car.sockets[0].part = 2; }},
+        {"mesh 0: it is shown at no stage", [](CarModel& car) { car.meshes[0].stages = 0; }},
+        {"swap panel 0: its part", [](CarModel& car) { car.swap_panels[0].part = 2; }},
+        {"swap panel 0: its normal", [](CarModel& car) { car.swap_panels[0].normal = Vec3(0); }},
+        {"swap panel 0: its shifts", [](CarModel& car) { car.swap_panels[0].damaged_shifts_m.pop_back(); }},
+        {"swap panel 0: a shift is longer", [](CarModel& car) { car.swap_panels[0].wrecked_shifts_m[3].x = 9; }},
+        {"256 swap panels", [](CarModel& car) { car.swap_panels.resize(257); }},
         {"wheel 0: its axle", [](CarModel& car) { car.wheels[0].axle = 1; }},
         {"bounds", [](CarModel& car) { car.bounds_m = {}; }},
         {"2 to 64 nodes", [](CarModel& car) { car.lattice.size = {1, 4, 3}; }},

@@ -1,0 +1,2 @@
+crumple_tests(swap crumple::scene)
+add_dependencies(swap_tests stock_cars)
