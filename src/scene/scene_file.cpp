@@ -1,5 +1,6 @@
 #include "core/failure.hpp"
 #include "scene/scene_props.hpp"
+#include "scene/scene_terrain.hpp"
 #include "scene/scene_zones.hpp"
 
 #include <crumple/bake.hpp>
@@ -28,6 +29,7 @@ public:
     Scene read() {
         scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
         read_ground();
+        scene::read_terrain(root_, folder_, scene_);
         for (const TomlTable& table : root_.tables("prop")) {
             repeat(table, scene::read_prop(table, folder_), scene_.props, most_props,
                    [](SceneProp& prop) -> Pose& { return prop.body.state.pose; });

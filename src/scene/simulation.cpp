@@ -1,5 +1,6 @@
 #include <crumple/parts.hpp>
 #include <crumple/scene.hpp>
+#include <crumple/terrain.hpp>
 #include <crumple/zones.hpp>
 
 #include <algorithm>
@@ -31,6 +32,14 @@ Simulation::Simulation(const SimulationDef& def)
 
 Result<std::unique_ptr<Simulation>> Simulation::create(const Scene& scene, const SimulationDef& def) {
     std::unique_ptr<Simulation> simulation(new Simulation(def));
+    if (scene.terrain) {
+        if (const Status added = add_terrain(simulation->world_, *scene.terrain); !added) return added.error();
+    }
+    for (std::size_t index = 0; index < scene.blasts.size(); ++index) {
+        if (const Status valid = validate_blast(scene.blasts[index].def); !valid)
+            return numbered("blast", index, valid.error());
+    }
+    simulation->blasts_.assign(scene.blasts.rbegin(), scene.blasts.rend());
     for (std::size_t index = 0; index < scene.props.size(); ++index) {
         if (const Status added = simulation->add(scene.props[index]); !added)
             return numbered("prop", index, added.error());
@@ -80,6 +89,9 @@ void Simulation::step() {
         }
     }
     std::erase_if(scripts_, [](const Script& script) { return script.remaining.empty(); });
+    // They were checked when the simulation was created.
+    for (; !blasts_.empty() && blasts_.back().at_s <= now_s; blasts_.pop_back())
+        (void)blast(world_, blasts_.back().def);
     world_.step();
 }
 
@@ -92,7 +104,8 @@ bool Simulation::is_at_rest() const {
         const BodyState state = host_->state(prop);
         return state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0);
     };
-    return scripts_.empty() && parts_are_still(world_) && std::ranges::all_of(prop_bodies_, is_still) &&
+    return scripts_.empty() && blasts_.empty() && is_rubble_at_rest(world_) && parts_are_still(world_) &&
+           std::ranges::all_of(prop_bodies_, is_still) &&
            std::ranges::all_of(world_.cars(), [&](CarId car) { return world_.status(car)->asleep; });
 }
 

@@ -39,21 +39,14 @@ void remove_bodies(WorldState& world, WorldTerrain& terrain) {
 }
 
 // One piece a tick, in turn.
-void catch_fallen_rubble(WorldState& world, const WorldTerrain& terrain) {
-    if (terrain.heaps.empty()) return;
+void catch_fallen_rubble(WorldState& world) {
+    if (!world.terrain || world.terrain->heaps.empty()) return;
+    const WorldTerrain& terrain = *world.terrain;
     const WorldTerrain::Heap& heap = terrain.heaps[world.tick % terrain.heaps.size()];
     const BodyId body = heap.bodies[world.tick / terrain.heaps.size() % heap.bodies.size()];
     if (world.host.is_asleep(body)) return;
     const float ground_m = terrain.ground.plan->height_at_m(heap.rubble->crater.centre_m);
     if (world.host.state(body).pose.position_m.y < ground_m - abyss_m) world.host.put_to_sleep(body);
-}
-
-void step(WorldState& world) {
-    if (!world.terrain) return;
-    WorldTerrain& terrain = *world.terrain;
-    world.events.insert(world.events.end(), terrain.coming_events.begin(), terrain.coming_events.end());
-    terrain.coming_events.clear();
-    catch_fallen_rubble(world, terrain);
 }
 
 // Whether any piece has moved since the last view.
@@ -122,7 +115,8 @@ Status build_all(WorldState& world, WorldTerrain& terrain, std::vector<StreetPie
 
 } // namespace
 
-const System terrain_system{.step = step, .describe_world = describe, .hash_world = hash, .close = close};
+const System terrain_system{
+    .step = catch_fallen_rubble, .describe_world = describe, .hash_world = hash, .close = close};
 
 bool build_tile(WorldState& world, WorldTerrain& terrain, glm::ivec2 first_cell) {
     WorldTerrain::Tile& tile = terrain.tiles[terrain.ground.plan->tile_index(first_cell)];

@@ -74,12 +74,17 @@ void shove_props(WorldState& world, const BlastDef& def) {
 
 } // namespace
 
-Result<CraterOutcome> blast(World& world, const BlastDef& def) {
+Status validate_blast(const BlastDef& def) {
     if (!(glm::length(def.point_m) <= 1e6F)) return Error{"a blast's point must be finite, and within 1,000 km"};
     if (!(def.radius_m >= least_crater_radius_m && def.radius_m <= greatest_crater_radius_m))
         return Error{"a blast's radius must be from 0.5 to 20 m"};
     if (!(def.strength >= 0 && def.strength <= greatest_strength))
         return Error{"a blast's strength must be from 0 to 10"};
+    return {};
+}
+
+Result<CraterOutcome> blast(World& world, const BlastDef& def) {
+    if (const Status valid = validate_blast(def); !valid) return valid.error();
     if (const Status struck = strike_cars(world, def); !struck) return struck.error();
     shove_props(world.state(), def);
 

@@ -113,13 +113,12 @@ Result<CraterOutcome> dig_crater(World& world, const Crater& crater, Digging dig
     const CraterOutcome outcome = throw_rubble(state, terrain, crater, rubble, allowance.rubble);
     terrain.craters.push_back(crater);
     terrain.view = nullptr;
-    terrain.coming_events.push_back(
-        {.type = EventType::crater,
-         .time_s = state.time_s,
-         .point_m = {crater.centre_m.x, ground.plan->height_at_m(crater.centre_m), crater.centre_m.y},
-         .slabs = outcome.slabs,
-         .curb_pieces = outcome.curb_pieces,
-         .is_old = digging == Digging::replayed});
+    state.raise({.type = EventType::crater,
+                 .time_s = state.time_s,
+                 .point_m = {crater.centre_m.x, ground.plan->height_at_m(crater.centre_m), crater.centre_m.y},
+                 .slabs = outcome.slabs,
+                 .curb_pieces = outcome.curb_pieces,
+                 .is_old = digging == Digging::replayed});
     return outcome;
 }
 

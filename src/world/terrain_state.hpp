@@ -2,8 +2,6 @@
 
 #include "ground/rubble.hpp"
 
-#include <crumple/events.hpp>
-
 namespace crumple {
 
 struct WorldState;
@@ -31,7 +29,6 @@ struct WorldTerrain {
     std::vector<Crater> craters;
     std::vector<Heap> heaps;
     int rubble_count = 0;
-    std::vector<Event> coming_events;
     std::shared_ptr<const TerrainView> view; // the last one; none once a crater has outdated it
 };
 
