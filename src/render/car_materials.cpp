@@ -47,6 +47,7 @@ void Cars::use_material(const Item& item, const Pass& pass) const {
     const bool marked = body.paint != 0 && !mesh.atlas_uvs.empty();
     const PaneView* cracked = cracked_pane(car, mesh);
     if (marked) preamble += "#define MARKED\n";
+    if (marked && pass.quality == RenderQuality::low) preamble += "#define PAINT_COARSE\n";
     if (cracked) preamble += "#define CRACKED\n";
     if (reflections_) preamble += "#define CAPTURED\n";
     Program& program = pass.programs.use("car.glsl", preamble);

@@ -1,1 +1,1 @@
-crumple_tests(render crumple::render crumple::formats crumple::ground)
+crumple_tests(render crumple::render crumple::formats crumple::ground crumple::paint)

@@ -15,6 +15,8 @@ protected:
     void SetUp() override;
     Image shoot(const Frame& frame, const Camera& camera, const RenderOptions& options = plain_options());
     static RenderOptions plain_options() { return {.quality = RenderQuality::low}; }
+    OffscreenRenderer& renderer() { return *renderer_; }
+    RenderStats stats() const { return renderer_->stats(); }
 
 private:
     std::optional<OffscreenRenderer> renderer_;

@@ -14,6 +14,7 @@
 //     vec3 light = shade.matt + shade.shine;
 //
 // An engine with a clear-coat model of its own can stop after `paint_damaged`, and hand the surface to that.
+// Define PAINT_COARSE first to leave out the hairlines of a close view, which take 20 more reads of the map.
 // Colours and light are linear. Directions are unit vectors in any one space, which `position` shares.
 //
 // The map is RGBA8, not sRGB and not premultiplied, with linear filtering and its first row at v = 0:
@@ -69,26 +70,107 @@ mat2x3 paint_tangents(vec3 position, vec3 normal, vec2 uv) {
     return mat2x3(along_u / (length(along_u) + 1e-9), along_v / (length(along_v) + 1e-9));
 }
 
+vec2 paint_tilt(vec4 texel) { return (texel.rg * 255.0 - 128.0) / 127.0; }
+
+// Smooth value noise from 0 to 1.
+float paint_noise(vec2 at) {
+    uvec2 cell = uvec2(ivec2(floor(at)) + 65536);
+    uvec4 bits = (cell.x + uvec4(0u, 1u, 0u, 1u)) * 0x9E3779B1u + (cell.y + uvec4(0u, 0u, 1u, 1u)) * 0x85EBCA77u;
+    bits = (bits ^ (bits >> 15u)) * 0x2C1B3C6Du;
+    vec4 corners = vec4(ivec4(bits >> 16u)) / 65535.0;
+    vec2 blend = smoothstep(0.0, 1.0, fract(at));
+    return mix(mix(corners.x, corners.y, blend.x), mix(corners.z, corners.w, blend.x), blend.y);
+}
+
+// Hairlines from -0.5 to 0.5, in one of a fixed set of directions. Turning one noise freely would make it swirl.
+const float paint_directions = 24.0;
+float paint_hairlines(vec2 at_texels, float direction, float pixel_texels) {
+    float turn = mod(direction, paint_directions) * (3.14159265 / paint_directions);
+    vec2 at = at_texels * mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
+    return 0.6 * (paint_noise(at * vec2(1.6, 0.07)) - 0.5) +
+           0.6 * (paint_noise(at * vec2(4.5, 0.16)) - 0.5) * (1.0 - smoothstep(0.15, 0.4, pixel_texels));
+}
+
+struct PaintWear {
+    vec2 tilt;
+    float scuff;
+    float scratch;
+    float bare; // the share of the pixel where the paint is cut away
+};
+
+// A texel is some 6 mm wide and a scratch far less, so a close look would show only smears. This finds the way that
+// the marks run, smooths them along it, and breaks them into hairlines with sharp edges.
+PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) {
+    vec4 mean = vec4(0.0);
+    vec4 rows[4];
+    for (int y = 0; y < 4; ++y) {
+        for (int x = 0; x < 4; ++x) {
+            vec4 texel = textureLod(map, uv + (vec2(x, y) - 1.5) / size, 0.0);
+            mean += texel / 16.0;
+            rows[y][x] = texel.b + texel.a;
+        }
+    }
+    // Gradients are summed at twice their angle, so that the two walls of a groove agree.
+    vec2 doubled = vec2(1e-7, 0.0);
+    float change = 1e-4;
+    for (int y = 0; y < 3; ++y) {
+        vec4 sums = rows[y] + rows[y + 1];
+        vec4 steps = rows[y + 1] - rows[y];
+        vec3 right = sums.yzw - sums.xyz;
+        vec3 up = steps.yzw + steps.xyz;
+        doubled += vec2(dot(right, right) - dot(up, up), 2.0 * dot(right, up));
+        change += dot(right, right) + dot(up, up);
+    }
+    float turn = 0.5 * atan(doubled.y, doubled.x);
+    float streaked = smoothstep(0.2, 0.7, length(doubled) / change);
+    vec2 along = vec2(-sin(turn), cos(turn)) * (1.2 * streaked) / size;
+    vec4 texel = (textureLod(map, uv, 0.0) + textureLod(map, uv + along, 0.0) + textureLod(map, uv - along, 0.0)) / 3.0;
+
+    float direction = turn * (paint_directions / 3.14159265);
+    float lines = mix(paint_hairlines(uv * size, floor(direction), pixel_texels),
+                      paint_hairlines(uv * size, floor(direction) + 1.0, pixel_texels), smoothstep(0.3, 0.7, fract(direction)));
+    float chips = paint_noise(uv * size * 1.9) - 0.5;
+    float edge = 0.03 + 0.3 * pixel_texels;
+    float bare = smoothstep(-edge, edge, (2.2 * texel.a - 1.2 * mean.a) * (1.0 + 2.6 * lines * (1.0 - texel.a) + 0.3 * chips) - 0.36);
+    // The slope of a groove's walls belongs to the cut. The paint beside it keeps only that of the dent.
+    vec2 tilt = paint_tilt(mix(texel, mean, smoothstep(0.0, 0.06, mean.a) * (1.0 - bare)));
+    float grain = max(1.0 + 3.5 * streaked * lines, 0.0);
+    return PaintWear(tilt, min(max(texel.b, 0.8 * texel.a) * mix(grain, 1.0, texel.b), 1.0), texel.a, bare * (1.0 - 0.5 * smoothstep(0.0, 0.3, -lines) * (1.0 - texel.a)));
+}
+
+PaintWear paint_wear(sampler2D map, vec2 uv) {
+    vec4 texel = texture(map, uv, -0.7); // a sharper mipmap keeps a chart's neighbours out of it
+    PaintWear wear = PaintWear(paint_tilt(texel), texel.b, texel.a, min(1.25 * texel.a, 1.0));
+#ifndef PAINT_COARSE
+    vec2 size = vec2(textureSize(map, 0));
+    float pixel_texels = sqrt(length(dFdx(uv) * size) * length(dFdy(uv) * size));
+    float close = 1.0 - smoothstep(0.6, 1.2, pixel_texels);
+    vec4 nearby = textureLod(map, uv, 1.0);
+    if (close > 0.0 && nearby.b + nearby.a > 0.0) {
+        PaintWear fine = paint_close_up(map, uv, size, pixel_texels);
+        wear = PaintWear(mix(wear.tilt, fine.tilt, close), mix(wear.scuff, fine.scuff, close),
+                         mix(wear.scratch, fine.scratch, close), mix(wear.bare, fine.bare, close));
+    }
+#endif
+    return wear;
+}
+
 // Where the map is blank, the surface comes back unchanged. Call it outside any branch that varies between pixels.
 PaintSurface paint_damaged(PaintSurface surface, sampler2D map, vec2 uv, vec3 position, PaintSettings settings) {
-    vec4 texel = texture(map, uv, -0.7); // a sharper mipmap keeps a chart's neighbours out of it
-    vec2 tilt = (texel.rg * 255.0 - 128.0) / 127.0;
-    float scuff = texel.b;
-    float scratch = texel.a;
+    PaintWear wear = paint_wear(map, uv);
 
     // Both layers tilt, so that the dent bends reflections as well as light.
-    vec3 slope = paint_tangents(position, surface.coat_normal, uv) * (tilt * settings.tilt_strength);
+    vec3 slope = paint_tangents(position, surface.coat_normal, uv) * (wear.tilt * settings.tilt_strength);
     surface.normal = normalize(surface.normal + slope);
     surface.coat_normal = normalize(surface.coat_normal + slope);
 
-    // Paint is either there or not, so a cut has an edge.
-    float bare = smoothstep(0.1, 0.7, scratch);
-    surface.colour = mix(mix(surface.colour, vec3(0.8), settings.haze * scuff * scuff), settings.primer_colour, bare);
-    surface.metallic *= 1.0 - bare;
-    surface.coat *= 1.0 - bare;
-    float wear = max(scuff, scratch);
-    surface.roughness = mix(surface.roughness, max(surface.roughness, settings.worn_roughness), wear);
-    surface.coat_roughness = mix(surface.coat_roughness, max(surface.coat_roughness, settings.worn_roughness), wear);
+    vec3 hazed = mix(surface.colour, vec3(0.8), settings.haze * wear.scuff * sqrt(wear.scuff));
+    surface.colour = mix(hazed, settings.primer_colour, wear.bare);
+    surface.metallic *= 1.0 - wear.bare;
+    surface.coat *= 1.0 - wear.bare;
+    float worn = max(wear.scuff, wear.scratch);
+    surface.roughness = mix(surface.roughness, max(surface.roughness, settings.worn_roughness), worn);
+    surface.coat_roughness = mix(surface.coat_roughness, max(surface.coat_roughness, settings.worn_roughness), worn);
     return surface;
 }
 
