@@ -167,7 +167,10 @@ void Cars::draw_opaque(const Pass& pass) const {
         if (item.material->double_sided) {
             use_material(item, pass);
         } else if (shows_dark_back(item, pass)) {
-            pass.programs.use("car_back.glsl").set("placement", pass.placement(item.pose));
+            constexpr float inside_a_car = 0.15F;
+            Program& program = pass.programs.use("car_back.glsl");
+            program.set("placement", pass.placement(item.pose));
+            program.set("openness", bodies_[item.body].loose ? 1 : inside_a_car);
         } else {
             continue;
         }

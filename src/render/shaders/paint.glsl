@@ -72,6 +72,9 @@ mat2x3 paint_tangents(vec3 position, vec3 normal, vec2 uv) {
 
 vec2 paint_tilt(vec4 texel) { return (texel.rg * 255.0 - 128.0) / 127.0; }
 
+const float paint_pi = 3.14159265;
+const float paint_directions = 24.0;
+
 // Smooth value noise from 0 to 1.
 float paint_noise(vec2 at) {
     uvec2 cell = uvec2(ivec2(floor(at)) + 65536);
@@ -83,9 +86,8 @@ float paint_noise(vec2 at) {
 }
 
 // Hairlines from -0.5 to 0.5, in one of a fixed set of directions. Turning one noise freely would make it swirl.
-const float paint_directions = 24.0;
 float paint_hairlines(vec2 at_texels, float direction, float pixel_texels) {
-    float turn = mod(direction, paint_directions) * (3.14159265 / paint_directions);
+    float turn = mod(direction, paint_directions) * (paint_pi / paint_directions);
     vec2 at = at_texels * mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
     return 0.6 * (paint_noise(at * vec2(1.6, 0.07)) - 0.5) +
            0.6 * (paint_noise(at * vec2(4.5, 0.16)) - 0.5) * (1.0 - smoothstep(0.15, 0.4, pixel_texels));
@@ -126,16 +128,23 @@ PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) 
     vec2 along = vec2(-sin(turn), cos(turn)) * (1.2 * streaked) / size;
     vec4 texel = (textureLod(map, uv, 0.0) + textureLod(map, uv + along, 0.0) + textureLod(map, uv - along, 0.0)) / 3.0;
 
-    float direction = turn * (paint_directions / 3.14159265);
-    float lines = mix(paint_hairlines(uv * size, floor(direction), pixel_texels),
-                      paint_hairlines(uv * size, floor(direction) + 1.0, pixel_texels), smoothstep(0.3, 0.7, fract(direction)));
-    float chips = paint_noise(uv * size * 1.9) - 0.5;
-    float edge = 0.03 + 0.3 * pixel_texels;
-    float bare = smoothstep(-edge, edge, (2.2 * texel.a - 1.2 * mean.a) * (1.0 + 2.6 * lines * (1.0 - texel.a) + 0.3 * chips) - 0.36);
+    vec2 at_texels = uv * size;
+    float direction = turn * (paint_directions / paint_pi);
+    float lines = mix(paint_hairlines(at_texels, floor(direction), pixel_texels),
+                      paint_hairlines(at_texels, floor(direction) + 1.0, pixel_texels),
+                      smoothstep(0.3, 0.7, fract(direction)));
+    float chips = paint_noise(1.9 * at_texels) - 0.5;
+
+    // A faint groove that stands out from its surroundings is a thin cut, and not a shallow one.
+    float depth = (2.2 * texel.a - 1.2 * mean.a) * (1.0 + 2.6 * lines * (1.0 - texel.a) + 0.3 * chips);
+    float edge = 0.03 + 0.25 * pixel_texels;
+    float cut = smoothstep(-edge, edge, depth - 0.36);
+    float paint_left = 0.5 * smoothstep(0.0, 0.3, -lines) * (1.0 - texel.a);
     // The slope of a groove's walls belongs to the cut. The paint beside it keeps only that of the dent.
-    vec2 tilt = paint_tilt(mix(texel, mean, smoothstep(0.0, 0.06, mean.a) * (1.0 - bare)));
-    float grain = max(1.0 + 3.5 * streaked * lines, 0.0);
-    return PaintWear(tilt, min(max(texel.b, 0.8 * texel.a) * mix(grain, 1.0, texel.b), 1.0), texel.a, bare * (1.0 - 0.5 * smoothstep(0.0, 0.3, -lines) * (1.0 - texel.a)));
+    vec2 tilt = paint_tilt(mix(texel, mean, smoothstep(0.0, 0.06, mean.a) * (1.0 - cut)));
+    float grain = max(1.0 + 3.5 * streaked * lines + 1.2 * (1.0 - streaked) * chips, 0.0);
+    float scuff = max(texel.b, 0.8 * texel.a) * mix(grain, 1.0, texel.b * texel.b);
+    return PaintWear(tilt, min(scuff, 1.0), texel.a, cut * (1.0 - paint_left));
 }
 
 PaintWear paint_wear(sampler2D map, vec2 uv) {

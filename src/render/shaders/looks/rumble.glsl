@@ -3,7 +3,8 @@
 Look look(Spot spot) {
     const float stripe_m = 0.5;
     const float ridge_m = 0.125;
-    float red = stripes(spot.at_m.y, 2.0 * stripe_m, 0.5, spot.pixel_span_m.y);
+    float red = mix(0.5, stripes(spot.at_m.y, 2.0 * stripe_m, 0.5, spot.pixel_span_m.y),
+                    ramp(2.0 * stripe_m, stripe_m, spot.pixel_span_m.y));
     float phase = 2.0 * pi * spot.at_m.y / ridge_m;
     float ridged = ramp(0.6 * ridge_m, 0.15 * ridge_m, spot.pixel_span_m.y);
     vec3 blotch = grain(spot, 0.3);
