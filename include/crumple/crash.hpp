@@ -6,9 +6,9 @@
 
 namespace crumple {
 
-enum class CrashTest : std::uint8_t { wall, offset, pole, front_pole, side, rear, rollover };
-inline constexpr std::array<std::string_view, 7> crash_test_names = {"wall", "offset", "pole",    "front_pole",
-                                                                     "side", "rear",   "rollover"};
+enum class CrashTest : std::uint8_t { wall, offset, pole, front_pole, side, rear, rollover, scrape };
+inline constexpr std::array<std::string_view, 8> crash_test_names = {"wall", "offset", "pole",     "front_pole",
+                                                                     "side", "rear",   "rollover", "scrape"};
 
 struct CrashDef {
     CrashTest test = CrashTest::wall;
@@ -56,8 +56,8 @@ struct Recording {
 Result<Recording> record_scene(const Scene& scene, const SimulationDef& def = {});
 Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def = {});
 
-// The car as it is, in its own frame: a node for each part, wheel and socket.
-Model car_as_model(const CarView& car);
+// The car as it is, in its own frame: a node for each part, wheel and socket. Marks become textures.
+Result<Model> car_as_model(const CarView& car);
 
 std::string report_json(const Recording& recording);
 // report.json, trace.csv, before.glb and after.glb.

@@ -15,6 +15,9 @@ constexpr float dolly_tilt_rad = 23 * pi / 180;
 constexpr float dolly_height_m = 0.23F;
 constexpr float dolly_roll_per_m = 0.4F;
 constexpr float fastest_roll_radps = 7;
+constexpr float scrape_angle_rad = 4 * pi / 180;
+constexpr float scrape_steer = 0.3F;
+constexpr float scrape_s = 1.2F;
 constexpr Vec3 barrier_colour{0.1F, 0.13F, 0.18F};
 constexpr Vec3 pole_colour{0.75F, 0.5F, 0.03F};
 
@@ -77,6 +80,26 @@ SceneProp pole(const CarModel& car) {
     return {{Cylinder{pole_radius_m, height_m}, {{{0, height_m / 2 - 0.5F, pole_radius_m}}}}, {}, {}, pole_colour};
 }
 
+// Steered against the barrier, since it would otherwise glance off at once.
+SceneCar grinding(const CrashDef& def) {
+    SceneCar car = test_car(def.car, def.damage, yawed(0));
+    car.def.state.velocity_mps = {0, 0, def.speed_mps};
+    car.script = {{0, {.steer = -scrape_steer, .gear = 0}}, {scrape_s, {.brake = 1, .gear = 0}}};
+    return car;
+}
+
+// It starts just clear of the car's left side and closes in on its path. It is low enough for mirrors to pass over.
+SceneProp roadside_barrier(const SceneCar& car) {
+    const CarModel& model = *car.def.model;
+    const float speed_mps = car.def.state.velocity_mps.z;
+    const float behind_m = model.bounds_m.size().z;
+    const Vec3 size_m(0.6F, 0.6F * model.bounds_m.high.y, 2 * behind_m + (scrape_s + 0.1F * speed_mps) * speed_mps);
+    const Quat turn = yawed(-scrape_angle_rad);
+    const float face_m = turned_bounds_m(model, glm::conjugate(turn)).high.x + 0.02F;
+    const Vec3 centre_m = turn * Vec3(face_m + size_m.x / 2, size_m.y / 2, size_m.z / 2 - behind_m);
+    return {{Box{size_m}, {{car.def.state.pose.position_m + centre_m, turn}}}, {}, {}, barrier_colour};
+}
+
 } // namespace
 
 Scene crash_scene(const CrashDef& def) {
@@ -105,6 +128,11 @@ Scene crash_scene(const CrashDef& def) {
                           arriving(other, def, ahead)};
             // Twins are told apart by colour.
             if (other == def.car) scene.cars[1].def.paint_colour = contrasting(car.paint_colour);
+            break;
+        case CrashTest::scrape:
+            scene.cars = {grinding(def)};
+            scene.props.push_back(roadside_barrier(scene.cars[0]));
+            scene.duration_s = 40;
             break;
         case CrashTest::rollover:
             scene.cars = {thrown_from_dolly(def)};

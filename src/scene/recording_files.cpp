@@ -106,6 +106,11 @@ std::string trace_csv(const Recording& recording) {
     return csv;
 }
 
+Result<Bytes> glb_of(const CarView& car) {
+    const Result<Model> model = car_as_model(car);
+    return model ? encode_glb(*model) : model.error();
+}
+
 } // namespace
 
 std::string report_json(const Recording& recording) {
@@ -121,9 +126,9 @@ std::string report_json(const Recording& recording) {
 
 Status write_recording(const Recording& recording, const std::filesystem::path& folder) {
     // Everything that can fail for another reason than the disk comes before the first write.
-    const Result<Bytes> before = encode_glb(car_as_model(recording.cars[0].before));
+    const Result<Bytes> before = glb_of(recording.cars[0].before);
     if (!before) return before.error();
-    const Result<Bytes> after = encode_glb(car_as_model(recording.cars[0].after));
+    const Result<Bytes> after = glb_of(recording.cars[0].after);
     if (!after) return after.error();
     const std::string trace = trace_csv(recording);
     const std::string report = report_json(recording);
