@@ -5,9 +5,13 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Fused multiply-add would make results depend on the processor; GCC fuses even intrinsics unless told not to.
-add_compile_options(-ffp-contract=off -fno-math-errno)
-# Definition structs are meant to be filled in part, and containers are indexed with int.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(MSVC)
+    add_compile_options(/fp:precise /permissive- /utf-8 $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+else()
+    add_compile_options(-ffp-contract=off -fno-math-errno)
+    # Definition structs are meant to be filled in part, and containers are indexed with int.
+    add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+endif()
 
 if(CRUMPLE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

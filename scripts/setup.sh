@@ -14,6 +14,8 @@ environment=${CRUMPLE_ENVIRONMENT:-$toolchain/env}
 environment=${environment%/}
 # Beside an environment that these scripts made, and may therefore replace. Empty until the environment is complete.
 stamp=$environment.stamp
+environment_file=$root/environment.yml
+environment_variable=CRUMPLE_ENVIRONMENT
 
 say() {
     printf 'crumple: %s\n' "$*" >&2
@@ -88,13 +90,13 @@ choose_installer() {
 
 # An environment holds its own path, so one that has moved is stale too.
 wanted_stamp() {
-    printf '%s\n%s' "$environment" "$(<"$root/environment.yml")"
+    printf '%s\n%s' "$environment" "$(<"$environment_file")"
 }
 
 environment_is_ready() {
     [[ -d $environment/conda-meta ]] || return 1
     # One that the user made and named is taken as it is.
-    [[ -n ${CRUMPLE_ENVIRONMENT:-} && ! -e $stamp ]] && return 0
+    [[ -n ${!environment_variable:-} && ! -e $stamp ]] && return 0
     [[ -e $stamp && $(<"$stamp") == "$(wanted_stamp)" ]]
 }
 
@@ -102,9 +104,9 @@ create_environment() (
     lock "$environment.lock"
     environment_is_ready && return
     [[ $environment != *[[:space:],]* ]] ||
-        fail "the compiler cannot work from \"$environment\". Set CRUMPLE_ENVIRONMENT to a path without spaces or commas."
-    if [[ -n ${CRUMPLE_ENVIRONMENT:-} && ! -e $stamp && -n $(ls -A -- "$environment" 2>/dev/null) ]]; then
-        fail "$environment is not a conda environment. Set CRUMPLE_ENVIRONMENT to one, or to a new folder."
+        fail "the compiler cannot work from \"$environment\". Set $environment_variable to a path without spaces or commas."
+    if [[ -n ${!environment_variable:-} && ! -e $stamp && -n $(ls -A -- "$environment" 2>/dev/null) ]]; then
+        fail "$environment is not a conda environment. Set $environment_variable to one, or to a new folder."
     fi
     choose_installer
     say "installing the compiler and libraries in $environment with ${installer[0]##*/} (about 2 GB)"
@@ -112,7 +114,7 @@ create_environment() (
     rm -rf -- "$environment"
     local log=$environment.log
     if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-        "${installer[@]}" --prefix "$environment" --file "$root/environment.yml" </dev/null >"$log" 2>&1 9>&-; then
+        "${installer[@]}" --prefix "$environment" --file "$environment_file" </dev/null >"$log" 2>&1 9>&-; then
         tail -n 20 "$log" >&2
         fail "the environment could not be created. Check the network and the free disk space, and run this again. See $log."
     fi
@@ -133,6 +135,7 @@ enter_environment() {
 configure() {
     local preset=$1 folder=$root/build/$1 identity log options=()
     identity=$(printf '%s\n' "$root" "$environment" "$(cat -- "$stamp" 2>/dev/null)")
+    [[ $preset != web* ]] || identity+=$EMSCRIPTEN
     # Objects from another place or another set of libraries cannot be reused.
     [[ ! -e $folder/built-with || $(<"$folder/built-with") == "$identity" ]] || rm -rf -- "$folder"
     [[ -e $folder/build.ninja && $folder/built-with -nt $root/CMakePresets.json ]] && return

@@ -4,3 +4,4 @@ channels:
   - nodefaults
 dependencies:
   - emscripten=4.0.9
+  - nodejs>=24 # runs TypeScript as it is

@@ -1,5 +1,3 @@
-find_package(glm REQUIRED GLOBAL)
-find_package(Threads REQUIRED GLOBAL)
 # Where glm also comes as a compiled library, nothing needs that.
 crumple_library(core PUBLIC $<IF:$<TARGET_EXISTS:glm::glm-header-only>,glm::glm-header-only,glm::glm> Threads::Threads)
 target_compile_features(crumple_core PUBLIC cxx_std_20)

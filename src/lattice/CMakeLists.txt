@@ -1,4 +1,3 @@
-find_package(hwy REQUIRED GLOBAL)
 crumple_library(lattice PUBLIC crumple::model PRIVATE hwy::hwy)
 # Unrolls the short fixed loops over corners, axes and link directions. The sanitizers' build keeps its own level.
 if(NOT CRUMPLE_SANITIZE)
