@@ -116,15 +116,23 @@ private:
         }
     }
 
+    // The host stops a rigid car at a stroke, and then moves it out of what it met without giving it speed. So its
+    // velocity is the body's own, changing evenly through the tick, and not that of its path.
+    std::span<const FloorSample> rigid_samples(const CarRecord& record) {
+        const Car& car = *world_.state().find(record.before.id);
+        rigid_samples_ = car.floor_trace;
+        const Vec3 from_mps = record.trace.empty() ? record.before.velocity_mps : record.trace.back().velocity_mps;
+        const Vec3 to_mps = car.velocity_at_mps(Vec3(rigid_samples_.back().position_m));
+        const auto count = static_cast<float>(rigid_samples_.size());
+        for (std::size_t index = 0; index < rigid_samples_.size(); ++index)
+            rigid_samples_[index].velocity_mps = glm::mix(from_mps, to_mps, static_cast<float>(index) / (count - 1));
+        return rigid_samples_;
+    }
+
     void sample(std::size_t car) {
         CarRecord& record = recording_.cars[car];
-        const std::span<const FloorSample> samples = world_.floor_trace(record.before.id);
-        // The host may stop a rigid car within the first tick, and then no sample would hold its speed before that.
-        if (record.trace.empty() && is_rigid(record.before.id)) {
-            const FloorSample& first = samples.front();
-            record.trace.push_back(
-                {0, first.position_m - glm::dvec3(first.velocity_mps) * first.time_s, record.before.velocity_mps});
-        }
+        const std::span<const FloorSample> samples =
+            is_rigid(record.before.id) ? rigid_samples(record) : world_.floor_trace(record.before.id);
         const bool detailed = samples.front().time_s <= detailed_until_s_[car];
         record.trace.insert(record.trace.end(), detailed ? samples.begin() : samples.end() - 1, samples.end());
         if (!record.first_impact || world_.time_s() > record.first_impact->time_s + scene::crash_window_s) return;
@@ -149,6 +157,7 @@ private:
     FrameKeeper frames_;
     std::vector<double> detailed_until_s_;
     std::vector<float> deepest_seen_m_;
+    std::vector<FloorSample> rigid_samples_;
     double last_impact_s_ = 0;
 };
 
