@@ -2,6 +2,7 @@
 #include "benchmark.hpp"
 #include "core/failure.hpp"
 
+#include <crumple/paint.hpp>
 #include <crumple/scene.hpp>
 #include <crumple/swap.hpp>
 
@@ -11,67 +12,67 @@ namespace {
 constexpr int cars = 20;
 constexpr float spacing_m = 8;
 constexpr float speed_mps = 56 / kmh_per_mps;
-constexpr int run_up_ticks = 6;
-constexpr int impact_ticks = 9; // the 0.15 s that `crash_tick` times
+constexpr int run_up_ticks = 20;
 constexpr int ticks = 60;
-constexpr int rounds = 15;
+constexpr int rounds = 5;
 
-// For one car and one tick.
-struct Costs {
-    double impact_us = infinity;
-    double second_us = infinity;
-
-    void keep_least(const Costs& other) {
-        impact_us = std::min(impact_us, other.impact_us);
-        second_us = std::min(second_us, other.second_us);
-    }
+struct Run {
+    const char* figure;
+    DamageSettings damage;
+    bool meets_wall = true;
+    bool draws_paint = true;
 };
 
-Scene fleet(const SharedCarModel& model, const DamageSettings& damage, bool meets_wall) {
+// One more car crashes during the run-up, so that what is worked out once for a model is not timed.
+Scene fleet(const SharedCarModel& model, const Run& run) {
+    const float run_up_m = speed_mps * (run_up_ticks + 0.5F) / 60;
     Scene scene{.props = {flat_ground()}};
-    for (int car = 0; car < cars; ++car) {
-        const Pose start{{spacing_m * static_cast<float>(car), 0, 0}};
-        scene.cars.push_back({{model, {start, {0, 0, speed_mps}}, {}, damage}});
+    for (int car = 0; car <= cars; ++car) {
+        const Pose start{{spacing_m * static_cast<float>(car), 0, car == cars ? 0.95F * run_up_m : 0}};
+        scene.cars.push_back({{model, {start, {0, 0, speed_mps}}, {}, run.damage}});
     }
-    const float wall_m = model->bounds_m.high.z + speed_mps * (run_up_ticks + 0.5F) / 60;
-    if (meets_wall) scene.props.push_back({{Box{{4 * cars * spacing_m, 4, 2}}, {{{0, 2, wall_m + 1}}}}});
+    const Pose wall{{0, 2, model->bounds_m.high.z + run_up_m + 1}};
+    if (run.meets_wall) scene.props.push_back({{Box{{4 * cars * spacing_m, 4, 2}}, {wall}}});
     return scene;
 }
 
-Costs run(const Scene& scene) {
-    const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(scene));
-    const auto play_us = [&](int count) {
-        return time_us([&] {
-            for (int tick = 0; tick < count; ++tick) simulation->step();
-        });
-    };
-    play_us(run_up_ticks);
-    const double impact_us = play_us(impact_ticks);
-    const double second_us = impact_us + play_us(ticks - impact_ticks);
-    const bool should_swap = scene.props.size() > 1 && scene.cars[0].def.damage.model == DamageModel::swap;
-    for (const CarId car : simulation->cars()) {
-        if (should_swap && swap_panels(simulation->world(), car)[0].stage == SwapStage::intact)
+double car_tick_us(const SharedCarModel& model, const Run& run) {
+    const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(fleet(model, run)));
+    World& world = simulation->world();
+    if (!run.draws_paint) or_fail(set_paint_settings(world, {.pool_tiles = 0}));
+    for (int tick = 0; tick < run_up_ticks; ++tick) world.step();
+    world.remove_car(simulation->cars().back());
+    const double us = time_us([&] {
+        for (int tick = 0; tick < ticks; ++tick) world.step();
+    });
+    const bool should_swap = run.meets_wall && run.damage.model == DamageModel::swap;
+    for (const CarId car : world.cars()) {
+        if (should_swap && swap_panels(world, car)[0].stage == SwapStage::intact)
             throw Failure("a car in the swap benchmark was not damaged");
     }
-    return {impact_us / (cars * impact_ticks), second_us / (cars * ticks)};
+    return us / (cars * ticks);
 }
 
 Result<Measurement> swap_tick(const Subject& subject) {
+    constexpr DamageSettings swap{.model = DamageModel::swap};
+    constexpr std::array runs = {Run{"us", swap},
+                                 Run{"baseline_us", swap, false},
+                                 Run{"unpainted_us", swap, true, false},
+                                 Run{"invulnerable_us", {.mode = DamageMode::invulnerable}},
+                                 Run{"dent_us", {.model = DamageModel::dent}},
+                                 Run{"lattice_us", {}}};
     return catch_failure("", [&] {
-        const DamageSettings swap{.model = DamageModel::swap};
-        const std::array scenes = {fleet(subject.sedan, swap, true), fleet(subject.sedan, swap, false),
-                                   fleet(subject.sedan, {.mode = DamageMode::invulnerable}, true)};
-        std::array<Costs, 3> least{};
+        std::map<std::string, double> figures;
         for (int round = 0; round < rounds; ++round) {
-            for (std::size_t scene = 0; scene < scenes.size(); ++scene) least[scene].keep_least(run(scenes[scene]));
+            for (const Run& run : runs) {
+                const double us = car_tick_us(subject.sedan, run);
+                figures[run.figure] = round == 0 ? us : std::min(us, figures[run.figure]);
+            }
         }
-        const auto& [crashing, driving, unharmed] = least;
-        return Measurement{crashing.second_us,
-                           driving.second_us,
-                           "the same car driving on at 56 km/h for that second, with no wall",
-                           {{"first_150_ms_us", crashing.impact_us},
-                            {"invulnerable_us", unharmed.second_us},
-                            {"invulnerable_first_150_ms_us", unharmed.impact_us}}};
+        const double us = figures.extract("us").mapped();
+        const double baseline_us = figures.extract("baseline_us").mapped();
+        return Measurement{us, baseline_us, "the same car rolling on at 56 km/h for that second, with no wall",
+                           figures};
     });
 }
 

@@ -1,5 +1,6 @@
 #include "bake/swap/stage_names.hpp"
 #include "core/random.hpp"
+#include "lattice/lid_fold.hpp"
 #include "model/embedding.hpp"
 #include "scene/yard.hpp"
 #include "world/swap_shape.hpp"
@@ -132,14 +133,15 @@ int inverted_corners(const LatticeModel& lattice, std::span<const Vec3> shape_m)
     return count;
 }
 
-// The widest that any two vertices have parted which were in one place on the undamaged car.
+// The widest that any two vertices have parted which were in one place on the undamaged car. Lids are left out,
+// since they fold up and away from the body under every damage model.
 float widest_seam_m(const CarView& car) {
     const std::vector<SkinnedMesh> bent = skin_car(car);
     std::map<std::array<float, 3>, Vec3> places;
     float widest_m = 0;
     for (std::size_t index = 0; index < bent.size(); ++index) {
         const CarMesh& mesh = car.model->meshes[index];
-        if (mesh.wheel >= 0 || mesh.role == MeshRole::engine) continue;
+        if (mesh.wheel >= 0 || mesh.role == MeshRole::engine || lattice::is_lid(car.model->parts[mesh.part])) continue;
         for (std::size_t vertex = 0; vertex < mesh.surface.positions.size(); ++vertex) {
             const Vec3 was_m = mesh.surface.positions[vertex];
             const Vec3 now_m = bent[index].positions[vertex];
