@@ -51,10 +51,12 @@ bool is_sound(const Mesh& mesh, const Model& model) {
 std::vector<Mesh> placed_meshes(const Model& model, std::span<const int> nodes, const BakeReport& report,
                                 const Draft& draft) {
     const Mat3 axes(glm::cross(report.source_up, report.source_forward), report.source_up, report.source_forward);
+    int finest = std::numeric_limits<int>::max();
+    for (const int index : nodes) finest = std::min(finest, detail_level_in(model.nodes[index].name).value_or(finest));
     std::vector<Mesh> meshes;
     for (const int index : nodes) {
         const ModelNode& node = model.nodes[index];
-        if (Hints(node.name).has(Hint::collider)) continue;
+        if (Hints(node.name).has(Hint::collider) || detail_level_in(node.name).value_or(finest) > finest) continue;
         const Mat3 basis = report.scale * glm::transpose(axes) * Mat3(node.to_world);
         const float handedness = glm::determinant(basis) < 0 ? -1.0F : 1.0F;
         const Mat3 unit = basis / std::max(glm::length(basis[0]), 1e-20F);

@@ -92,7 +92,7 @@ private:
     }
 
     static int count_along(float length_m) {
-        return std::clamp(static_cast<int>(length_m / panel_length_m + 0.5F), 1, most_along_car);
+        return std::clamp(static_cast<int>(std::round(length_m / panel_length_m)), 1, most_along_car);
     }
 
     void add_flank(float side) {
