@@ -6,7 +6,7 @@ namespace {
 
 // The share of the sky's light that reaches a mesh, for want of a real calculation of occlusion.
 float openness(const CarMesh& mesh) {
-    if (mesh.role == MeshRole::interior || mesh.role == MeshRole::engine) return 0.6F;
+    if (mesh.role == MeshRole::interior) return 0.6F;
     return mesh.role == MeshRole::wheel ? 0.85F : 1;
 }
 

@@ -3,6 +3,8 @@
 #include "render/pictures/pulse_plot.hpp"
 #include "stage.hpp"
 
+#include <crumple/paint_map.hpp>
+
 namespace crumple::test {
 namespace {
 
@@ -36,6 +38,31 @@ TEST_F(Pictures, TheCrashSheetShowsTheWreckEvenInsideAProp) {
     EXPECT_GT(magenta_pixels(*sheet, {0, 0, sheet->width, sheet->height / 3}), 1000);
     EXPECT_GT(magenta_pixels(*sheet, {0, sheet->height / 2, sheet->width, sheet->height / 5}), 10000);
     EXPECT_GT(count_near(*sheet, ink::accent), 300);
+}
+
+TEST_F(Pictures, TheCrashSheetFramesTheMarksOnTheCarAndNotAPartThatHasFlownOff) {
+    CarModel model = sheet_car(magenta);
+    model.parts.push_back({.name = "lid"});
+    model.meshes.push_back(model.meshes[0]);
+    model.meshes.back().part = 1;
+    // A scuffed green patch at one corner.
+    CarMesh patch = model.meshes[0];
+    for (Vec3& position_m : patch.surface.positions) position_m = 0.1F * position_m + Vec3(0.9F, 0.91F, 0.9F);
+    patch.atlas_uvs = {{0, 1}, {0, 0}, {1, 0}, {1, 1}};
+    patch.surface.material = 1;
+    model.materials.push_back({.base_colour = {0, 0.8F, 0, 1}});
+    model.meshes.push_back(patch);
+    PaintTile scuffed;
+    scuffed.fill({.scuff = 20});
+
+    CarView car = view_of(model);
+    car.parts = {{}, {.state = PartState::loose, .pose = {{0, 0, 80}}}};
+    car.paint = std::make_shared<PaintMap>(PaintMap{paint_tile_size, {std::make_shared<PaintTile>(scuffed)}});
+    const Result<Image> sheet = draw_crash_sheet({"Scrape", {{{.cars = {car}}, "0 ms"}}});
+    ASSERT_TRUE(sheet) << sheet.error().message;
+    const Rect large_row{0, sheet->height / 3, sheet->width, sheet->height / 3};
+    EXPECT_GT(magenta_pixels(*sheet, large_row.cell(0, 2)), 10000);
+    EXPECT_GT(green_pixels(*sheet, large_row.cell(1, 2)), 20 * green_pixels(*sheet, large_row.cell(0, 2)));
 }
 
 TEST_F(Pictures, TheFolderSheetCarriesOnPastAFailure) {

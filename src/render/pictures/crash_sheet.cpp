@@ -3,6 +3,9 @@
 #include "render/pictures/pulse_plot.hpp"
 #include "render/pictures/studio.hpp"
 
+#include <crumple/car_meshes.hpp>
+#include <crumple/paint_map.hpp>
+
 #include <algorithm>
 
 namespace crumple {
@@ -111,6 +114,25 @@ Damage find_damage(const CarView& car) {
     return damage;
 }
 
+// For a car that has kept its shape: the most worn place on its paint.
+Damage find_wear(const CarView& car) {
+    if (!car.paint) return {};
+    Damage damage;
+    int most_wear = 0;
+    for (const CarMesh& mesh : car.model->meshes) {
+        for (std::size_t vertex = 0; vertex < mesh.atlas_uvs.size() && is_shown(car, mesh); ++vertex) {
+            const glm::ivec2 at(mesh.atlas_uvs[vertex] * static_cast<float>(car.paint->size));
+            const PaintTexel texel = car.paint->at(std::min(at.x, car.paint->size - 1), std::min(at.y, car.paint->size - 1));
+            if (texel.scuff + texel.scratch <= most_wear) continue;
+            most_wear = texel.scuff + texel.scratch;
+            damage.centre_m = mesh.surface.positions[vertex];
+            const Vec3 place_m = (car.pose * mesh_pose(car, mesh)).to_world(damage.centre_m);
+            damage.region_m = Bounds{place_m, place_m}.grown(0.3F * car.model->bounds_m.size().x);
+        }
+    }
+    return damage;
+}
+
 // At the origin and facing +Z. A car that ended on its wheels keeps its lean; any other is set level.
 // What has come off is left out, since it lay on other ground and could hide the damage.
 CarView stood_up(CarView car) {
@@ -134,7 +156,8 @@ void draw_wreck(Studio& studio, const CrashSheet& sheet) {
     const CarView wreck = stood_up(sheet.moments.back().frame.cars.front());
     const std::vector<Vec3> outline_m = outline_of(wreck);
     const Frame frame = on_floor(wreck, outline_m);
-    const Damage damage = find_damage(wreck);
+    Damage damage = find_damage(wreck);
+    if (damage.region_m.empty()) damage = find_wear(wreck);
     std::vector<Vec3> damaged_m;
     std::ranges::copy_if(outline_m, std::back_inserter(damaged_m),
                          [&](Vec3 at_m) { return damage.region_m.contains(at_m); });
