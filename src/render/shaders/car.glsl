@@ -120,8 +120,8 @@ void main() {
     vec3 slope = paint_gradient(position_m, panel_normal, folds.gradient * mat2x3(dFdx(rest_m), dFdy(rest_m)));
     surface.coat_normal = normalize(panel_normal - slope * inversesqrt(1.0 + dot(slope, slope)));
     surface.normal = surface.coat_normal;
-    sky_share *= 1.0 - 0.5 * folds.valley;
-    sun_share *= 1.0 - 0.4 * folds.valley;
+    sky_share *= 1.0 - 0.35 * folds.valley;
+    sun_share *= 1.0 - 0.12 * folds.valley;
     surface.colour = mix(surface.colour, paint_look.primer_colour, 0.7 * folds.ridge * surface.coat);
 #endif
 #ifdef DETAIL_MAPS

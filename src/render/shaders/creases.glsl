@@ -54,6 +54,8 @@ Creases creases(vec3 rest_m, float crumpling) {
     folds.gradient = broad_share * (0.09 * (turn * bow) - steepness * side * (broad.xyz * turn)) +
                      fine_share * fine_steepness * sign(fine.w) * (turn * fine.xyz);
     folds.valley = broad_share * ramp(0.08, 0.38, abs(broad.w)) * ramp(0.1, 0.7, crumpling);
-    folds.ridge = fine_share * ramp(-0.05, 0.2, fine.w) * saturate(0.005 / pixel_m) * ramp(0.004 + pixel_m, 0.0, crest_m);
+    // Paint flakes off a crest in chips, and only along parts of it.
+    float chipped = ramp(0.0, 0.2, fine.w) * 0.004 * saturate(0.3 + 2.0 * value_noise(rest_m.zy * 90.0 + rest_m.x * 70.0));
+    folds.ridge = fine_share * saturate(chipped / pixel_m) * saturate((chipped - crest_m) / pixel_m + 0.5);
     return folds;
 }

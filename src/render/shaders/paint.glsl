@@ -97,7 +97,8 @@ struct PaintWear {
     vec2 tilt;
     float scuff;
     float scratch;
-    float bare; // the share of the pixel where the paint is cut away
+    float bare;  // the share of the pixel where the paint is cut away
+    float shade; // of the primer there, which is scored and dirty
 };
 
 // A texel is some 6 mm wide and a scratch far less, so a close look would show only smears. This finds the way that
@@ -109,11 +110,12 @@ PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) 
         for (int x = 0; x < 4; ++x) {
             vec4 texel = textureLod(map, uv + (vec2(x, y) - 1.5) / size, 0.0);
             mean += texel / 16.0;
-            rows[y][x] = texel.b + texel.a;
+            rows[y][x] = texel.b + texel.a * (1.0 + 0.5 * length(paint_tilt(texel))); // tilt shows where wear is full
         }
     }
     // Gradients are summed at twice their angle, so that the two walls of a groove agree.
     vec2 doubled = vec2(1e-7, 0.0);
+    vec2 ramp = vec2(0.0);
     float change = 1e-4;
     for (int y = 0; y < 3; ++y) {
         vec4 sums = rows[y] + rows[y + 1];
@@ -121,10 +123,13 @@ PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) 
         vec3 right = sums.yzw - sums.xyz;
         vec3 up = steps.yzw + steps.xyz;
         doubled += vec2(dot(right, right) - dot(up, up), 2.0 * dot(right, up));
+        ramp += vec2(dot(right, vec3(1.0)), dot(up, vec3(1.0)));
         change += dot(right, right) + dot(up, up);
     }
     float turn = 0.5 * atan(doubled.y, doubled.x);
-    float streaked = smoothstep(0.2, 0.7, length(doubled) / change);
+    // The even fading of a dent's scuff has a direction too, but is no streak.
+    float streaked = smoothstep(0.2, 0.7, length(doubled) / change) *
+                     smoothstep(0.01, 0.06, change - dot(ramp, ramp) / 9.0 + mean.a);
     vec2 along = vec2(-sin(turn), cos(turn)) * (1.2 * streaked) / size;
     vec4 texel = (textureLod(map, uv, 0.0) + textureLod(map, uv + along, 0.0) + textureLod(map, uv - along, 0.0)) / 3.0;
 
@@ -136,20 +141,21 @@ PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) 
     float chips = paint_noise(1.9 * at_texels) - 0.5;
 
     // A faint groove that stands out from its surroundings is a thin cut, and not a shallow one.
-    float depth = (2.2 * texel.a - 1.2 * mean.a) * (1.0 + 2.6 * lines * (1.0 - texel.a) + 0.3 * chips);
+    float depth = (2.3 * texel.a - 1.4 * mean.a) * (1.0 + streaked * lines * (3.4 - 1.2 * texel.a) + 0.35 * chips);
     float edge = 0.03 + 0.25 * pixel_texels;
-    float cut = smoothstep(-edge, edge, depth - 0.36);
-    float paint_left = 0.5 * smoothstep(0.0, 0.3, -lines) * (1.0 - texel.a);
+    float cut = smoothstep(-edge, edge, depth - 0.37);
+    float shade = 1.0 - 0.68 * smoothstep(0.5, 1.35, depth);
     // The slope of a groove's walls belongs to the cut. The paint beside it keeps only that of the dent.
     vec2 tilt = paint_tilt(mix(texel, mean, smoothstep(0.0, 0.06, mean.a) * (1.0 - cut)));
     float grain = max(1.0 + 3.5 * streaked * lines + 1.2 * (1.0 - streaked) * chips, 0.0);
-    float scuff = max(texel.b, 0.8 * texel.a) * mix(grain, 1.0, texel.b * texel.b);
-    return PaintWear(tilt, min(scuff, 1.0), texel.a, cut * (1.0 - paint_left));
+    float scuff = max(texel.b, 0.6 * texel.a) * mix(grain, 1.0, texel.b * texel.b * (1.0 - streaked));
+    return PaintWear(tilt, min(scuff, 1.0), texel.a, cut, shade);
 }
 
 PaintWear paint_wear(sampler2D map, vec2 uv) {
     vec4 texel = texture(map, uv, -0.7); // a sharper mipmap keeps a chart's neighbours out of it
-    PaintWear wear = PaintWear(paint_tilt(texel), texel.b, texel.a, min(1.25 * texel.a, 1.0));
+    PaintWear wear = PaintWear(paint_tilt(texel), texel.b, texel.a, min(1.1 * texel.a, 1.0),
+                               1.0 - 0.35 * texel.a);
 #ifndef PAINT_COARSE
     vec2 size = vec2(textureSize(map, 0));
     float pixel_texels = sqrt(length(dFdx(uv) * size) * length(dFdy(uv) * size));
@@ -158,7 +164,8 @@ PaintWear paint_wear(sampler2D map, vec2 uv) {
     if (close > 0.0 && nearby.b + nearby.a > 0.0) {
         PaintWear fine = paint_close_up(map, uv, size, pixel_texels);
         wear = PaintWear(mix(wear.tilt, fine.tilt, close), mix(wear.scuff, fine.scuff, close),
-                         mix(wear.scratch, fine.scratch, close), mix(wear.bare, fine.bare, close));
+                         mix(wear.scratch, fine.scratch, close), mix(wear.bare, fine.bare, close),
+                         mix(wear.shade, fine.shade, close));
     }
 #endif
     return wear;
@@ -174,7 +181,7 @@ PaintSurface paint_damaged(PaintSurface surface, sampler2D map, vec2 uv, vec3 po
     surface.coat_normal = normalize(surface.coat_normal + slope);
 
     vec3 hazed = mix(surface.colour, vec3(0.8), settings.haze * wear.scuff * sqrt(wear.scuff));
-    surface.colour = mix(hazed, settings.primer_colour, wear.bare);
+    surface.colour = mix(hazed, settings.primer_colour * wear.shade, wear.bare);
     surface.metallic *= 1.0 - wear.bare;
     surface.coat *= 1.0 - wear.bare;
     float worn = max(wear.scuff, wear.scratch);
