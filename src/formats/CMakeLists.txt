@@ -9,5 +9,5 @@ find_package(tomlplusplus REQUIRED GLOBAL)
 find_package(WebP REQUIRED GLOBAL)
 crumple_library(formats
     PUBLIC crumple::core
-    PRIVATE crumple::drive assimp::assimp draco::draco fmt::fmt libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer
+    PRIVATE crumple::drive crumple::parts assimp::assimp draco::draco fmt::fmt libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer
             nlohmann_json::nlohmann_json PNG::PNG tomlplusplus::tomlplusplus WebP::webp)

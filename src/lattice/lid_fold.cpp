@@ -14,7 +14,7 @@ constexpr float lifting_loss = 0.012F;
 constexpr float lifted_loss = 0.03F;
 constexpr float steepest_rad = 1.4F;
 constexpr float ridge_place = 0.52F;
-constexpr float ridge_width = 0.1F;
+constexpr float ridge_width = 0.08F;
 
 // +1 on the hinges' side of the ridge and -1 beyond it.
 float side_of_ridge(float along) {

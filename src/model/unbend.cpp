@@ -4,6 +4,7 @@
 #include "model/embedding.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace crumple {
 
@@ -11,17 +12,24 @@ Vec3 unbend_point(const LatticeModel& lattice, std::span<const Vec3> nodes_m, Ve
     if (nodes_m.empty()) return bent_m;
     constexpr int newton_steps = 5;
     constexpr float longest_step = 0.6F;
+    constexpr float settled_step = 0.05F;
     const auto bent_node = [&](int node) { return nodes_m[node]; };
-    const auto nearest =
-        std::ranges::min_element(nodes_m, {}, [&](Vec3 node_m) { return length_squared(node_m - bent_m); });
-    Vec3 coordinates = lattice.at(static_cast<int>(nearest - nodes_m.begin()));
+    int nearest = 0;
+    float least = infinity;
+    for (int node = 0; node < std::ssize(nodes_m); ++node) {
+        const float squared = length_squared(nodes_m[node] - bent_m);
+        if (squared < least) nearest = node;
+        least = std::min(least, squared);
+    }
+    Vec3 coordinates = lattice.at(nearest);
     for (int step = 0; step < newton_steps; ++step) {
         const CellPoint cell(lattice, coordinates);
+        const Vec3 error_m = bent_m - cell.blend(bent_node);
         const Mat3 slope = cell.slope(bent_node);
         if (!(glm::determinant(slope) > 1e-7F)) break;
-        const Vec3 move = glm::inverse(slope) * (bent_m - cell.blend(bent_node));
-        coordinates =
-            glm::clamp(coordinates + glm::clamp(move, -longest_step, longest_step), Vec3(0), Vec3(lattice.size - 1));
+        const Vec3 move = glm::clamp(glm::inverse(slope) * error_m, -longest_step, longest_step);
+        const Vec3 before = std::exchange(coordinates, glm::clamp(coordinates + move, Vec3(0), Vec3(lattice.size - 1)));
+        if (length_squared(coordinates - before) < settled_step * settled_step) break;
     }
     // What is left is outside the block, where the body moves with the nearest point of it.
     const CellPoint cell(lattice, coordinates);

@@ -4,6 +4,7 @@
 #include "scene/scene_zones.hpp"
 
 #include <crumple/bake.hpp>
+#include <crumple/part_profile_file.hpp>
 #include <crumple/swap.hpp>
 
 #include <algorithm>
@@ -29,6 +30,7 @@ public:
     Scene read() {
         scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
         read_ground();
+        read_part_profiles();
         scene::read_terrain(root_, folder_, scene_);
         for (const TomlTable& table : root_.tables("prop")) {
             repeat(table, scene::read_prop(table, folder_), scene_.props, most_props,
@@ -59,6 +61,14 @@ private:
             items.push_back(item);
             pose_of(item).position_m += step_m;
         }
+    }
+
+    void read_part_profiles() {
+        const auto name = root_.text("part_profiles");
+        if (!name) return;
+        const auto profiles = load_part_profiles(scene::path_beside(folder_, *name));
+        if (!profiles) root_.refuse("part_profiles", "cannot be used: " + profiles.error().message);
+        scene_.part_profiles = *profiles;
     }
 
     void read_ground() {

@@ -32,6 +32,9 @@ Simulation::Simulation(const SimulationDef& def)
 
 Result<std::unique_ptr<Simulation>> Simulation::create(const Scene& scene, const SimulationDef& def) {
     std::unique_ptr<Simulation> simulation(new Simulation(def));
+    for (const PartProfile& profile : scene.part_profiles) {
+        if (const Status defined = define_part_profile(simulation->world_, profile); !defined) return defined.error();
+    }
     if (scene.terrain) {
         if (const Status added = add_terrain(simulation->world_, *scene.terrain); !added) return added.error();
     }

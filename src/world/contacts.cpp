@@ -9,6 +9,7 @@ namespace crumple {
 namespace {
 
 constexpr double same_crash_s = 0.15;
+constexpr float same_place_m = 0.1F;
 
 bool is_same_crash(Car& car, int part, BodyId other, double time_s) {
     if (!other) return false;
@@ -75,10 +76,19 @@ void add_contact(WorldState& world, const CarContact& contact) {
 void note_approaches(WorldState& world, Car& car, int part, std::span<const Approach> approaches,
                      const BodyState& state, const MassProperties& mass) {
     Hit hardest;
+    std::size_t located = 0;
+    BodySpot spot;
     for (std::size_t index = 0; index < approaches.size(); ++index) {
         const Approach& approach = approaches[index];
         const Closing closing = closing_of(approach, state, mass);
         const Vec3 arm_m = approach.point_m - state.pose.to_world(mass.centre_m);
+        // Each of a body's hulls meets the other body, often at much the same place, and tracing a point is dear.
+        const bool is_new_place =
+            index == 0 || glm::distance(approaches[located].point_m, approach.point_m) > same_place_m;
+        if (is_new_place || closing.is_impact()) {
+            located = index;
+            spot = locate(car, approach.point_m, part);
+        }
         const CarContact contact{&car,
                                  approach.other,
                                  world.time_s,
@@ -86,7 +96,7 @@ void note_approaches(WorldState& world, Car& car, int part, std::span<const Appr
                                  approach.normal,
                                  state.velocity_mps + glm::cross(state.spin_radps, arm_m) - approach.other_velocity_mps,
                                  closing.speed_mps / (1 / mass.mass_kg + approach.other_inverse_mass),
-                                 locate(car, approach.point_m, part)};
+                                 spot};
         add_contact(world, contact);
         if (closing.speed_mps > hardest.closing.speed_mps) hardest = {contact, closing};
         if (index + 1 < approaches.size() && approaches[index + 1].other == approach.other) continue;

@@ -5,7 +5,7 @@
 #include "scene/crash_figures.hpp"
 #include "support/stock_car.hpp"
 
-#include <crumple/skin.hpp>
+#include <crumple/car_meshes.hpp>
 
 #include <gtest/gtest.h>
 
@@ -85,7 +85,7 @@ private:
 
 // Mesh edges that have grown past twice their length plus 10 cm.
 inline int count_spikes(const CarView& car) {
-    const std::vector<SkinnedMesh> bent = skin_car(*car.model, car.nodes_m);
+    const std::vector<SkinnedMesh> bent = skin_car(car);
     int spikes = 0;
     for (std::size_t index = 0; index < bent.size(); ++index) {
         const Mesh& mesh = car.model->meshes[index].surface;

@@ -4,6 +4,7 @@
 #include "world/debris.hpp"
 #include "world/parts/hinging.hpp"
 #include "world/parts/loose.hpp"
+#include "world/parts/pinning.hpp"
 
 #include <algorithm>
 
@@ -12,33 +13,10 @@ namespace {
 
 // A hinge's stop acts this far from its pin, and takes this long over a slam.
 constexpr float stop_lever_m = 0.12F;
-constexpr float slam_s = 0.02F;
+constexpr float slam_s = 0.01F;
 constexpr float off_seat_rad = 0.03F;
 // A part whose shape is further than this from its opening's cannot shut.
 constexpr float worst_fit_m = 0.06F;
-constexpr float pinning_contact_m = 0.3F;
-constexpr float pinning_gap_m = 0.1F;
-
-// Whether something holds the part against the body, so that it can neither open nor fall.
-bool is_pinned(const PartRef& ref) {
-    const Bounds near_m = ref.geometry.bounds_m.grown(pinning_contact_m);
-    for (const CarContact& contact : ref.world.contacts) {
-        if (contact.car == &ref.car && contact.other && is_seated(ref.car, contact.spot.part) &&
-            near_m.contains(contact.spot.undamaged_m))
-            return true;
-    }
-    // Bodies that sleep against each other have no contacts.
-    const Pose& pose = ref.car.state.pose;
-    const Vec3 outward = pose.rotation * ref.outward();
-    const BodyFilter is_solid = [&](BodyId body) {
-        return body != ref.car.body && owner_of(ref.world, body).car == nullptr;
-    };
-    for (std::size_t probe = ref.geometry.joint_count; probe < ref.geometry.probes.size(); probe += 2) {
-        const Vec3 from_m = pose.to_world(ref.probe_m(probe)) - pinning_gap_m * outward;
-        if (ref.world.host.cast_ray(from_m, 2 * pinning_gap_m * outward, is_solid)) return true;
-    }
-    return false;
-}
 
 bool fits_opening(const PartRef& ref) {
     for (std::size_t probe = 0; probe < ref.geometry.probes.size(); ++probe) {
@@ -157,7 +135,10 @@ void swing(const PartRef& ref, const Hinging& hinging) {
         return;
     }
     if (struck_radps > 0) slam(ref, hinging, struck_radps);
-    if (part.open.angle_rad > off_seat_rad) leave_seat(ref);
+    if (part.open.angle_rad > off_seat_rad && part.is_seated() && !try_leaving_seat(ref)) {
+        part.open = {};
+        part.pose = hinging.pose_at(0, part.droop.angle_rad);
+    }
     if (struck_radps < 0 && !hinging.droops && !part.is_seated() && fits_opening(ref)) {
         take_seat(ref);
         try_latch(ref);
@@ -212,7 +193,7 @@ bool step_attached(const PartRef& ref, bool is_crushed) {
     const bool is_held = parts::bearing_count(part.joints) > 0 || parts::is_latched(part.joints) ||
                          (part.joints.empty() && !part.owes_kick);
     if (!is_held) {
-        if (part.is_seated() && part.droop.angle_rad == 0 && is_pinned(ref)) return true;
+        if (part.is_seated() && (is_pinned(ref) || !try_leaving_seat(ref))) return true;
         set_loose(ref, blow.landed ? std::nullopt : std::optional(before));
         return false;
     }

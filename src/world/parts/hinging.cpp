@@ -223,6 +223,7 @@ float push_swings(const PartRef& ref, const Hinging& hinging) {
         if (struck_radps != 0 && part.drive != Drive::none) {
             part.drive = struck_radps > 0 ? Drive::held_open : Drive::none;
             part.open.rate_radps = 0;
+            struck_radps = std::min(struck_radps, 0.0F); // a hand does not slam
         }
     }
     if (hinging.droops) {

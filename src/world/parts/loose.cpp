@@ -16,6 +16,8 @@ constexpr double ignoring_s = 0.1;
 constexpr float ignored_inroad_m = 0.02F;
 // After this long on its way outward, a part that is still not clear takes the shortest way.
 constexpr double patience_s = 0.7;
+// A part that is wedged must not go on pushing its car. The host then finds it a place.
+constexpr double longest_clearing_s = 2;
 constexpr float easing_mps = 0.9F;
 constexpr float easing_mps2 = 40;
 constexpr float slight_inward_mps = 0.3F;
@@ -40,8 +42,8 @@ Escape find_escape(const PartRef& ref, double loose_s) {
         shared.body_points_m.push_back(collider_is_bent ? car.shape_m[node]
                                                         : car.kind->model->lattice.nodes[node].position_m);
     const Vec3 outward = ref.part.pose.rotation * ref.outward();
-    const parts::WayOut way = parts::shortest_way_out(shared.part_points_m, shared.body_points_m,
-                                                      car.kind->derived<KindParts>().node_spacing_m, outward);
+    const float spacing_m = car.kind->derived<KindParts>().node_spacing_m;
+    const parts::WayOut way = parts::shortest_way_out(shared.part_points_m, shared.body_points_m, spacing_m, outward);
     Vec3 direction = car.state.pose.rotation * (loose_s < patience_s ? outward : way.direction);
     // The ground is in the way of a part that would leave downward.
     if (loose_s >= patience_s && glm::dot(direction, ref.world.host.gravity_mps2()) > 0.5F * standard_gravity_mps2) {
@@ -63,7 +65,7 @@ void clear_car(const PartRef& ref) {
     const float outward_mps = glm::dot(state.velocity_mps - ref.car.velocity_at_mps(centre_m), escape.direction);
     if (loose_s >= ignoring_s || -outward_mps * dt_s > ignored_inroad_m) part.freedom = Freedom::clearing;
     if (part.freedom == Freedom::ignoring) return;
-    if (escape.is_clear) {
+    if (escape.is_clear || loose_s > longest_clearing_s) {
         part.freedom = Freedom::colliding;
         host.ignore_car(part.body.id, {});
         return;

@@ -43,6 +43,9 @@ struct CarPart {
     bool owes_kick = false; // from a joint that broke while something held the part in
     Pose pose;              // in the car's frame, while it is attached
 
+    BodyId wrapped_round; // what last kept it from leaving its seat
+    Vec3 wrapped_at_m{0}; // where it was then, in that body's frame
+
     OwnShape shape; // empty while it is seated
     PartBody body;
 
