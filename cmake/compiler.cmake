@@ -3,6 +3,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# conda's compiler tells programs where its libraries are, but not other libraries.
+if(CMAKE_CXX_COMPILER MATCHES "^(.+)/bin/[^/]+-conda-")
+    list(APPEND CMAKE_BUILD_RPATH ${CMAKE_MATCH_1}/lib)
+endif()
 
 # Fused multiply-add would make results depend on the processor; GCC fuses even intrinsics unless told not to.
 if(MSVC)
@@ -11,6 +15,10 @@ else()
     add_compile_options(-ffp-contract=off -fno-math-errno)
     # Definition structs are meant to be filled in part, and containers are indexed with int.
     add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # GCC spills AVX registers with aligned moves, but does not align Windows' stack for them.
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
 endif()
 
 if(CRUMPLE_SANITIZE)

@@ -68,7 +68,7 @@ if(TARGET crumple)
 endif()
 
 set(highway libhwy)
-if(CRUMPLE_HEADER_FOLDER)
+if(crumple_lacks_highway_library)
     set(highway "")
 endif()
 crumple_install(runtime TARGETS crumple_runtime ${crumple_runtime_targets} REQUIRES ${highway} LIBS -pthread
@@ -95,6 +95,7 @@ endif()
 
 # Libraries that came from outside the system, such as conda's, travel with the programs that need them.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+    install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
     install(RUNTIME_DEPENDENCY_SET crumple_dependencies DESTINATION ${bundle_folder}
         POST_EXCLUDE_REGEXES "^(/usr(/local)?)?/lib")
 endif()

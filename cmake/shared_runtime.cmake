@@ -22,7 +22,8 @@ block()
         set_target_properties(crumple_runtime_shared PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
     get_target_property(libraries crumple_core INTERFACE_LINK_LIBRARIES)
-    target_link_libraries(crumple_runtime_shared PUBLIC ${libraries} PRIVATE hwy::hwy)
+    target_link_libraries(crumple_runtime_shared PUBLIC ${libraries} PRIVATE hwy::hwy
+        INTERFACE $<BUILD_INTERFACE:hwy::hwy>)
     target_include_directories(crumple_runtime_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     target_compile_features(crumple_runtime_shared INTERFACE cxx_std_20)
     # Symbolic binding keeps out a game's copies of inline functions, which may have been built with fused multiply-add.

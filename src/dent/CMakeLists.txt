@@ -1,2 +1,1 @@
-find_package(hwy REQUIRED GLOBAL)
 crumple_library(dent PUBLIC crumple::core PRIVATE hwy::hwy)

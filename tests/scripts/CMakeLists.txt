@@ -1,13 +1,6 @@
-# Each function named test_* in a script here is one test.
 file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 foreach(script IN LISTS scripts)
-    file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\)")
-    list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
-    foreach(case IN LISTS cases)
-        add_test(NAME Scripts.${case} COMMAND bash ${script} test_${case})
-        set_tests_properties(Scripts.${case} PROPERTIES LABELS scripts SKIP_RETURN_CODE 77)
-    endforeach()
+    crumple_shell_tests(Scripts ${script})
 endforeach()
 
 set(stock_cars sedan hatchback pickup van)

@@ -1,0 +1,11 @@
+# Stands for a game's own build of Jolt: an ordinary target named Jolt, as Jolt's own CMake files make.
+find_package(Jolt REQUIRED)
+add_library(Jolt INTERFACE)
+foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    get_target_property(values Jolt::Jolt INTERFACE_${property})
+    string(GENEX_STRIP "${values}" values)
+    set_target_properties(Jolt PROPERTIES INTERFACE_${property} "${values}")
+endforeach()
+get_target_property(library Jolt::Jolt LOCATION)
+target_link_libraries(Jolt INTERFACE ${library})
+target_compile_definitions(Jolt INTERFACE JPH_NO_DEBUG)
