@@ -10,7 +10,7 @@ namespace {
 
 static_assert(std::is_trivially_copyable_v<PaintMark> && sizeof(PaintMark) == 64);
 
-constexpr float shortest_scratch_m = 0.5F;
+constexpr float shortest_scratch_m = 0.6F;
 constexpr float scratch_offset = 0.75F;
 
 bool is_unit_share(float value) {
@@ -25,12 +25,12 @@ bool is_radius(float radius_m) {
 } // namespace
 
 std::span<const ImpactSeverity> stock_impact_severities() {
-    static constexpr std::array<ImpactSeverity, 6> table = {{{100, 0.08F, 0.12F, 0.05F},
-                                                             {3000, 0.18F, 0.3F, 0.15F},
-                                                             {10000, 0.36F, 0.55F, 0.3F},
-                                                             {30000, 0.55F, 0.78F, 0.45F},
-                                                             {70000, 0.7F, 0.92F, 0.6F},
-                                                             {150000, 0.8F, 1, 0.7F}}};
+    static constexpr std::array<ImpactSeverity, 6> table = {{{100, 0.08F, 0.15F, 0.1F},
+                                                             {3000, 0.18F, 0.35F, 0.25F},
+                                                             {10000, 0.36F, 0.6F, 0.5F},
+                                                             {30000, 0.55F, 0.8F, 0.7F},
+                                                             {70000, 0.7F, 0.92F, 0.85F},
+                                                             {150000, 0.8F, 1, 0.95F}}};
     return table;
 }
 
@@ -98,8 +98,8 @@ PaintMark scrape_mark(Vec3 centre_m, Vec3 outward, Vec3 slide_mps, std::uint64_t
             .outward = outward,
             .slide = slide_mps,
             .radius_m = 0.5F * shortest_scratch_m * (1 + 0.5F * severity),
-            .strength = 0.65F + 0.35F * severity,
-            .scuff = 0.5F + 0.3F * severity};
+            .strength = 0.75F + 0.25F * severity,
+            .scuff = 0.7F + 0.3F * severity};
 }
 
 } // namespace crumple

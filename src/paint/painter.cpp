@@ -2,6 +2,8 @@
 #include "paint/common.hpp"
 #include "paint/stamps.hpp"
 
+#include <cstring>
+
 namespace crumple {
 
 struct Painter::State {
@@ -25,7 +27,7 @@ struct Painter::State {
             for (; patch != patches.end() && table.tile_of(*patch) == index; ++patch) {
                 edit(table.filled_patch(*patch), tile);
             }
-            if (tile != old) keep(index, tile);
+            if (std::memcmp(tile.data(), old.data(), sizeof(tile)) != 0) keep(index, tile);
         }
     }
 };
@@ -80,6 +82,16 @@ Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark
     std::erase_if(state_->patches, [&](int patch) { return !stamp.reaches(table.bounds_m(patch)); });
 
     DrawnMark drawn{map};
+    if (spare_tiles <= 0) {
+        // No work is spent on what could not be kept.
+        int last_tile = -1;
+        std::erase_if(state_->patches, [&](int patch) {
+            const int tile = table.tile_of(patch);
+            if (map && map->tiles[tile]) return false;
+            if (std::exchange(last_tile, tile) != tile) ++drawn.refused_tiles;
+            return true;
+        });
+    }
     std::shared_ptr<PaintMap> marked;
     state_->edit_tiles(
         map.get(), [&](const paint::Patch& patch, PaintTile& tile) { drawn.texels += stamp.press(patch, tile); },
@@ -109,7 +121,9 @@ Result<SharedPaintMap> Painter::respray(const SharedPaintMap& map, std::uint64_t
     state_->edit_tiles(
         map.get(),
         [](const paint::Patch& patch, PaintTile& tile) {
-            for (const paint::BodyTexel& texel : patch.texels) tile[texel.in_tile] = {};
+            for (const paint::TexelBlock& block : patch.blocks) {
+                for (int lane = 0; lane < paint::lane_count; ++lane) tile[block.in_tile()[lane]] = {};
+            }
         },
         [&](int index, const PaintTile& tile) {
             cleaned.tiles[index] = tile == PaintTile{} ? nullptr : std::make_shared<const PaintTile>(tile);

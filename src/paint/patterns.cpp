@@ -5,14 +5,11 @@
 namespace crumple {
 namespace paint {
 
-std::uint8_t Sheet::channel(int x, int y, unsigned index) const {
-    const std::uint64_t word = words_[std::clamp(y, 0, height_ - 1) * width_ + std::clamp(x, 0, width_ - 1)];
-    return static_cast<std::uint8_t>(word >> index * channel_bits);
-}
-
 // A tent filter, since a box would leave beads along a slanting line.
 Sheet Sheet::halved() const {
-    constexpr std::uint64_t ones = 1 | std::uint64_t{1} << channel_bits | std::uint64_t{1} << 2 * channel_bits;
+    // Each channel is given 16 bits for its sum.
+    constexpr std::uint64_t ones = 0x100010001;
+    const auto wide = [](std::uint64_t word) { return (word | word << 24U) & 255 * ones; };
     Sheet half(std::max(width_ / 2, 2), std::max(height_ / 2, 2));
     std::vector<std::uint64_t> row(width_);
     for (int y = 0; y < half.height_; ++y) {
@@ -20,10 +17,12 @@ Sheet Sheet::halved() const {
             return &words_[static_cast<std::size_t>(std::clamp(2 * y + step, 0, height_ - 1)) * width_];
         };
         const std::array lines = {line(-1), line(0), line(1), line(2)};
-        for (int x = 0; x < width_; ++x) row[x] = lines[0][x] + 3 * (lines[1][x] + lines[2][x]) + lines[3][x];
+        for (int x = 0; x < width_; ++x)
+            row[x] = wide(lines[0][x]) + 3 * (wide(lines[1][x]) + wide(lines[2][x])) + wide(lines[3][x]);
         for (int x = 0; x < half.width_; ++x) {
             const auto at = [&](int step) { return row[std::clamp(2 * x + step, 0, width_ - 1)]; };
-            half.words_[y * half.width_ + x] = (at(-1) + 3 * (at(0) + at(1)) + at(2) + 32 * ones) >> 6U & 255 * ones;
+            const std::uint64_t mean = (at(-1) + 3 * (at(0) + at(1)) + at(2) + 32 * ones) >> 6U & 255 * ones;
+            half.words_[y * half.width_ + x] = static_cast<std::uint32_t>(mean | mean >> 24U);
         }
     }
     return half;

@@ -1,8 +1,12 @@
 // The crumple pattern and the scratches, resampled for drawing.
 #pragma once
 
+#include "paint/lanes.hpp"
+
 #include <crumple/painter.hpp>
 
+#include <algorithm>
+#include <cstring>
 #include <mutex>
 
 namespace crumple::paint {
@@ -10,7 +14,7 @@ namespace crumple::paint {
 inline constexpr int scratch_cell_width = 1024;
 inline constexpr int scratch_cell_height = 256;
 
-// Three channels of a byte each, 21 bits apart, so that one multiplication weights all three.
+// Three channels of a byte each, in a picture of at least 2 x 2.
 class Sheet {
 public:
     Sheet() = default;
@@ -18,35 +22,51 @@ public:
 
     int width() const { return width_; }
     int height() const { return height_; }
-    void set(int x, int y, std::uint64_t first, std::uint64_t second, std::uint64_t third) {
-        words_[y * width_ + x] = first | second << channel_bits | third << 2 * channel_bits;
+    void set(int x, int y, std::uint32_t first, std::uint32_t second, std::uint32_t third) {
+        words_[y * width_ + x] = first | second << 8U | third << 16U;
     }
-    // With `x` and `y` held to the sheet.
-    std::uint8_t channel(int x, int y, unsigned index) const;
+    // With `y` held to the sheet.
+    std::uint8_t channel(int x, int y, unsigned index) const {
+        return static_cast<std::uint8_t>(words_[std::clamp(y, 0, height_ - 1) * width_ + x] >> 8 * index);
+    }
     Sheet halved() const;
 
     // Bilinear, at a share of the way from the first texel to the last. Channels are from 0 to 255.
-    Vec3 sample(float u, float v) const {
-        const auto x = static_cast<unsigned>(static_cast<int>(u * static_cast<float>((width_ - 1) * 64 - 1)));
-        const auto y = static_cast<unsigned>(static_cast<int>(v * static_cast<float>((height_ - 1) * 64 - 1)));
-        const std::uint64_t* top = &words_[y / 64 * width_ + x / 64];
-        const std::uint64_t* bottom = top + width_;
-        const std::uint64_t right = x % 64;
-        const std::uint64_t down = y % 64;
-        const std::uint64_t sum = (top[0] * (64 - right) + top[1] * right) * (64 - down) +
-                                  (bottom[0] * (64 - right) + bottom[1] * right) * down;
-        return Vec3(static_cast<int>(sum & channel_mask), static_cast<int>(sum >> channel_bits & channel_mask),
-                    static_cast<int>(sum >> 2 * channel_bits)) *
-               (1.0F / 4096);
+    [[gnu::always_inline]] Vectors sample(Floats u, Floats v) const {
+        const auto x = Words(truncated(u * static_cast<float>((width_ - 1) * 256 - 1)));
+        const auto y = Words(truncated(v * static_cast<float>((height_ - 1) * 256 - 1)));
+        const Ints at = truncated(floats_of(y >> 8) * static_cast<float>(width_)) + Ints(x >> 8);
+        const std::array lanes = {&words_[at[0]], &words_[at[1]], &words_[at[2]], &words_[at[3]]};
+        // Neighbours in a row are read together.
+        const auto pairs = [&](int lane, int step) {
+            std::uint64_t first = 0;
+            std::uint64_t second = 0;
+            std::memcpy(&first, lanes[lane] + step, sizeof(first));
+            std::memcpy(&second, lanes[lane + 1] + step, sizeof(second));
+            return Words(Pairs{first, second});
+        };
+        const std::array read = {pairs(0, 0), pairs(2, 0), pairs(0, width_), pairs(2, width_)};
+        const std::array corners = {Halves(__builtin_shufflevector(read[0], read[1], 0, 2, 4, 6)),
+                                    Halves(__builtin_shufflevector(read[0], read[1], 1, 3, 5, 7)),
+                                    Halves(__builtin_shufflevector(read[2], read[3], 0, 2, 4, 6)),
+                                    Halves(__builtin_shufflevector(read[2], read[3], 1, 3, 5, 7))};
+        // Two channels at a time, in 16 bits each.
+        const auto right = Halves((x & 255) | (x & 255) << 16);
+        const auto down = Halves((y & 255) | (y & 255) << 16);
+        const auto mix = [](Halves from, Halves to, Halves share) {
+            return ((from << 8) + (to - from) * share + 128) >> 8;
+        };
+        const auto even = Words(
+            mix(mix(corners[0] & 255, corners[1] & 255, right), mix(corners[2] & 255, corners[3] & 255, right), down));
+        const auto odd = Words(
+            mix(mix(corners[0] >> 8, corners[1] >> 8, right), mix(corners[2] >> 8, corners[3] >> 8, right), down));
+        return {floats_of(even & 255), floats_of(odd), floats_of(even >> 16)};
     }
 
 private:
-    static constexpr unsigned channel_bits = 21;
-    static constexpr std::uint64_t channel_mask = (std::uint64_t{1} << channel_bits) - 1;
-
     int width_ = 0;
     int height_ = 0;
-    std::vector<std::uint64_t> words_;
+    std::vector<std::uint32_t> words_;
 };
 
 // One cell of `generate_scratch_atlas`.

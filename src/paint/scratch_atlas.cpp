@@ -31,15 +31,15 @@ struct Stroke {
 void draw(Bytes& rgba, Random& random, std::span<const float> sway, const Stroke& stroke) {
     // The slow changes along a stroke are worked out once for this many columns.
     constexpr int run = 4;
-    const float from = random.between(0.02F, 0.4F) * width;
-    const float to = random.between(0.6F, 0.98F) * width;
-    const float slant = random.between(-0.012F, 0.012F);
+    const float from = random.between(0.01F, 0.3F) * width;
+    const float to = random.between(0.7F, 0.99F) * width;
+    const float slant = random.between(-0.02F, 0.02F);
     const std::uint64_t seed = random.next();
     for (int column = static_cast<int>(from) / run * run; column + run < static_cast<int>(to); column += run) {
         const auto x = static_cast<float>(column);
         const float share = (x - from) / (to - from);
-        const float pressure = ease(0, 0.12F, share) * ease(1, 0.55F, share) *
-                               ease(stroke.skipping - 0.15F, stroke.skipping + 0.15F, noise(seed, x / 55));
+        const float pressure = ease(0, 0.12F, share) * ease(1, 0.7F, share) *
+                               ease(stroke.skipping - 0.15F, stroke.skipping + 0.15F, noise(seed, x / 90));
         const float half_width = stroke.half_width * (0.35F + 0.65F * pressure) * (0.7F + 0.6F * noise(~seed, x / 14));
         const float centre = stroke.row + sway[column] + slant * (x - 0.5F * width);
         const int last = std::min(static_cast<int>(centre + half_width) + 1, height - 1);
@@ -76,20 +76,20 @@ Bytes paint::generate_scratch_cell(std::uint64_t seed, int scratch) {
 
     Bytes rgba(std::size_t{4} * width * height, 0);
     const auto any_row = [&] { return 0.5F * height + spread * random.between(-1, 1); };
-    for (int hairline = 0; hairline < 10 + 4 * scratch; ++hairline) {
+    for (int hairline = 0; hairline < 12 + 4 * scratch; ++hairline) {
         // A braced list is evaluated in order.
         draw(rgba, random, sway,
-             {haze_channel, any_row(), random.between(0.8F, 3), random.between(0.15F, 0.55F), 0.3F});
+             {haze_channel, any_row(), random.between(1, 3.5F), random.between(0.25F, 0.75F), 0.25F});
     }
-    const int grooves = 2 + (2 * scratch + 1) / 3;
+    const int grooves = 2 + scratch;
     for (int groove = 0; groove < grooves; ++groove) {
         // Each has a lane of its own, so that they stay apart in a coarse map.
-        const float lane = (static_cast<float>(groove) + random.between(0.15F, 0.85F)) / static_cast<float>(grooves);
+        const float lane = (static_cast<float>(groove) + random.between(0.05F, 0.95F)) / static_cast<float>(grooves);
         const float row = 0.5F * height + spread * (2 * lane - 1);
-        const float bite = groove == grooves / 2 ? 1 : random.between(0.25F, 0.75F);
-        const float half_width = 1.2F + bite * glm::mix(1.6F, 4.8F, severity);
-        draw(rgba, random, sway, {groove_channel, row, half_width, 1, 0.42F - 0.35F * bite});
-        draw(rgba, random, sway, {haze_channel, row, 3 * half_width, 0.12F + 0.15F * severity, 0.2F});
+        const float bite = groove == grooves / 2 ? 1 : random.between(0.05F, 0.6F);
+        const float half_width = 1.2F + bite * glm::mix(1.5F, 3.6F, severity);
+        draw(rgba, random, sway, {groove_channel, row, half_width, 0.7F + 0.3F * bite, 0.18F - 0.25F * bite});
+        draw(rgba, random, sway, {haze_channel, row, 4 * half_width, 0.2F + 0.15F * severity, 0.2F});
     }
     fade_edges(rgba);
     return rgba;

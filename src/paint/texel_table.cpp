@@ -27,14 +27,21 @@ Range texels_near(Vec2 a, Vec2 b, Vec2 c, float margin, int side) {
             glm::min(glm::ivec2(glm::floor(glm::max(a, glm::max(b, c)) + margin)), side - 1)};
 }
 
-template <class Integer>
-std::array<Integer, 3> quantised(Vec3 value) {
-    constexpr auto most = static_cast<float>(std::numeric_limits<Integer>::max());
-    const Vec3 whole = glm::clamp(glm::floor(value + 0.5F), -most, most);
-    return {static_cast<Integer>(whole.x), static_cast<Integer>(whole.y), static_cast<Integer>(whole.z)};
-}
-
 } // namespace
+
+void TexelBlock::set(int lane, int in_tile, Vec3 offset_steps, Vec3 normal, Vec3 tangent) {
+    // Two's complement, of `bits` bits.
+    const auto quantised = [](float value, unsigned bits) {
+        const auto most = static_cast<float>((1U << (bits - 1)) - 1);
+        const auto above_zero = static_cast<std::uint32_t>(std::clamp(value, -most, most) + (2 * most + 2.5F));
+        return above_zero & ((1U << bits) - 1);
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::uint32_t word = quantised(offset_steps[axis], 14) << 18U | quantised(unit * normal[axis], 7) << 11U |
+                                   quantised(unit * tangent[axis], 7) << 4U | (in_tile >> 4 * axis & 15);
+        axes_[axis] = Ints{0, 1, 2, 3} >= lane ? word + Words{} : axes_[axis];
+    }
+}
 
 // The nearest triangle to a texel's centre so far.
 struct TexelTable::Claim {
@@ -201,12 +208,12 @@ void TexelTable::fill_tile(int tile) {
         const Vec3 position_m =
             mean.position_m + texel_m_ * (claim.beyond.x * tangent + claim.beyond.y * glm::cross(normal, tangent));
         Patch& patch = patches_[entries_[claim.entry].patch];
-        patch.texels.push_back({static_cast<std::uint16_t>(texel),
-                                quantised<std::int16_t>((position_m - patch.bounds_m.centre()) / patch.step_m()),
-                                quantised<std::int8_t>(127.0F * normal), quantised<std::int8_t>(127.0F * tangent)});
+        const int lane = patch.texel_count++ % lane_count;
+        if (lane == 0) patch.blocks.emplace_back();
+        patch.blocks.back().set(lane, texel, (position_m - patch.bounds_m.centre()) / patch.step_m(), normal, tangent);
     }
     for (int entry = first_entry_[tile]; entry < first_entry_[tile + 1]; ++entry) {
-        patches_[entries_[entry].patch].texels.shrink_to_fit();
+        patches_[entries_[entry].patch].blocks.shrink_to_fit();
     }
     filled_[tile] = true;
 }
@@ -220,7 +227,7 @@ std::size_t TexelTable::memory_bytes() const {
     const auto bytes_of = [](const auto& list) { return list.capacity() * sizeof(list[0]); };
     std::size_t bytes = bytes_of(vertices_) + bytes_of(triangles_) + bytes_of(entries_) + bytes_of(first_entry_) +
                         bytes_of(patches_) + bytes_of(by_low_z_);
-    for (const Patch& patch : patches_) bytes += bytes_of(patch.texels);
+    for (const Patch& patch : patches_) bytes += bytes_of(patch.blocks);
     return bytes;
 }
 

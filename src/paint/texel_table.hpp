@@ -1,15 +1,34 @@
 // Where each texel of the map is on the undamaged body.
 #pragma once
 
+#include "paint/lanes.hpp"
+
 #include <crumple/painter.hpp>
 
 namespace crumple::paint {
 
-struct BodyTexel {
-    std::uint16_t in_tile = 0;
-    std::array<std::int16_t, 3> offset{}; // from its patch's centre, in the patch's steps
-    std::array<std::int8_t, 3> normal{};  // 127 is 1
-    std::array<std::int8_t, 3> tangent{};
+// Four texels in 12 bytes each. From the top, the word for each axis has 14 bits of the offset from the patch's centre,
+// 7 of the normal, 7 of the tangent, and 4 of the texel's index in its tile.
+class TexelBlock {
+public:
+    static constexpr float most_steps = 8191;
+    static constexpr float unit = 63; // the length of a normal or a tangent
+
+    // Also fills the lanes after `lane`, so that none is left without a texel.
+    void set(int lane, int in_tile, Vec3 offset_steps, Vec3 normal, Vec3 tangent);
+
+    Vectors offsets() const { return field(0, 14); }
+    Vectors normals() const { return field(14, 7); }
+    Vectors tangents() const { return field(21, 7); }
+    Words in_tile() const { return (axes_[0] & 15) | (axes_[1] & 15) << 4 | (axes_[2] & 15) << 8; }
+
+private:
+    Vectors field(int skipped, int bits) const {
+        const auto read = [&](Words words) { return floats_of(Ints(words << skipped) >> (32 - bits)); };
+        return {read(axes_[0]), read(axes_[1]), read(axes_[2])};
+    }
+
+    std::array<Words, 3> axes_{};
 };
 
 // The texels of one tile that lie together on one part. A tile may hold charts from opposite ends of the car.
@@ -17,9 +36,10 @@ struct Patch {
     Bounds bounds_m;
     int tile = 0;
     int part = 0;
-    std::vector<BodyTexel> texels;
+    int texel_count = 0;
+    std::vector<TexelBlock> blocks;
 
-    float step_m() const { return glm::length(bounds_m.size()) / 65000; }
+    float step_m() const { return glm::length(bounds_m.size()) / (2 * TexelBlock::most_steps); }
 };
 
 // A tile's texels are worked out when a mark first reaches it.

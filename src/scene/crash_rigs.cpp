@@ -16,7 +16,7 @@ constexpr float dolly_height_m = 0.23F;
 constexpr float dolly_roll_per_m = 0.4F;
 constexpr float fastest_roll_radps = 7;
 constexpr float scrape_angle_rad = 4 * pi / 180;
-constexpr float scrape_steer = 0.3F;
+constexpr float scrape_steer = 0.12F;
 constexpr float scrape_s = 1.2F;
 constexpr Vec3 barrier_colour{0.1F, 0.13F, 0.18F};
 constexpr Vec3 pole_colour{0.75F, 0.5F, 0.03F};

@@ -8,6 +8,7 @@ namespace crumple {
 namespace {
 
 constexpr double blow_s = 0.15;
+constexpr float half_faded = 0.55F; // in radii from the centre of a stamp
 // Whatever the table says, a hit on one side of a narrow car leaves the other half clean.
 constexpr float widest_stamp_share = 0.45F;
 
@@ -21,9 +22,15 @@ void draw_waiting_marks(WorldState& world, Car& car) {
     CarPaint& paint = *car.paint;
     const PaintSettings& settings = world.paint->settings;
     PaintCounts& counts = world.paint->counts;
-    const Result<Painter>& painter = painter_of(car);
     const int count = std::min(paint.waiting, paint_marks_per_tick);
-    for (int index = 0; painter && index < count; ++index) {
+    for (int index = 0; index < count; ++index) {
+        // A world with no pool, such as a server's, never makes a painter or its art.
+        if (!paint.map && counts.tiles >= settings.pool_tiles) {
+            ++counts.clipped_marks;
+            continue;
+        }
+        const Result<Painter>& painter = painter_of(car);
+        if (!painter) break;
         const Result<DrawnMark> drawn =
             painter->draw(paint.map, paint.queue[index], settings.patterns.get(), settings.pool_tiles - counts.tiles);
         if (!drawn) continue;
@@ -58,12 +65,14 @@ void widen_blow(WorldState& world, const CarContact& contact) {
     if (!blow.other || blow.other != contact.other || contact.time_s - blow.time_s > blow_s ||
         blow.stamp_count == std::ssize(blow.stamps_m))
         return;
-    const float speed_mps = std::min(-glm::dot(contact.velocity_mps, contact.normal), blow.closing.speed_mps);
-    const float share = speed_mps / blow.closing.speed_mps;
-    const Closing closing{speed_mps, blow.closing.energy_j * share * share};
+    // A crushed node no longer closes on what it is pressed against, so its energy is read from the work done on it.
+    const float speed_mps = blow.closing.speed_mps;
+    const Closing closing{speed_mps, std::min(contact.impulse_ns * speed_mps, blow.closing.energy_j)};
     if (!closing.is_impact()) return;
     const PaintMark mark = impact_at(world, contact, closing.energy_j);
-    const auto is_near = [&](Vec3 stamp_m) { return glm::distance(stamp_m, mark.centre_m) < mark.radius_m; };
+    const auto is_near = [&](Vec3 stamp_m) {
+        return glm::distance(stamp_m, mark.centre_m) < half_faded * blow.radius_m;
+    };
     if (std::ranges::none_of(std::span(blow.stamps_m).first(blow.stamp_count), is_near))
         stamp(world, *contact.car, mark);
 }
@@ -76,8 +85,9 @@ void step(WorldState& world) {
         }
     }
     for (const Hit& hit : world.hits) {
-        paint_of(*hit.car).blow = {hit.other, hit.time_s, hit.closing};
-        stamp(world, *hit.car, impact_at(world, hit, hit.closing.energy_j));
+        const PaintMark mark = impact_at(world, hit, hit.closing.energy_j);
+        paint_of(*hit.car).blow = {hit.other, hit.time_s, hit.closing, mark.radius_m};
+        stamp(world, *hit.car, mark);
     }
     for (const CarContact& contact : world.contacts) {
         if (contact.car->paint) widen_blow(world, contact);

@@ -14,9 +14,9 @@ constexpr double same_scrape_s = 0.3;
 // A scrape is marked again once it has moved this far along the car, or has ground on one spot for this far and long.
 constexpr float next_spot_m = 0.2F;
 constexpr float next_grind_m = 0.5F;
-constexpr double next_grind_s = 0.09;
+constexpr double next_grind_s = 0.14;
 // A rough wall does not cut the same groove twice.
-constexpr Vec2 wander_m{0.15F, 0.07F};
+constexpr Vec2 wander_m{0.35F, 0.07F};
 
 Vec3 slide_of(const CarContact& contact) {
     return contact.velocity_mps - contact.normal * glm::dot(contact.velocity_mps, contact.normal);

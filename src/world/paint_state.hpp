@@ -19,6 +19,7 @@ struct CarPaint {
         BodyId other;
         double time_s = 0;
         Closing closing;
+        float radius_m = 0;
         std::array<Vec3, 6> stamps_m{};
         int stamp_count = 0;
     } blow;

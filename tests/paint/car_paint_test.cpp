@@ -1,0 +1,286 @@
+#include "scene/yard.hpp"
+#include "world/paint.hpp"
+#include "world/paint_state.hpp"
+
+#include <crumple/crash.hpp>
+#include <crumple/image.hpp>
+#include <crumple/paint.hpp>
+#include <crumple/parts.hpp>
+
+#include <set>
+
+namespace crumple::test {
+namespace {
+
+// Of the undamaged vertices that have any mark.
+struct Marked {
+    Bounds bounds_m;
+    std::set<int> parts;
+    bool scratched = false;
+};
+
+Marked marked_on(const CarView& car) {
+    Marked marked;
+    if (!car.paint) return marked;
+    for (const CarMesh& mesh : car.model->meshes) {
+        for (std::size_t vertex = 0; vertex < mesh.atlas_uvs.size(); ++vertex) {
+            const glm::ivec2 at(mesh.atlas_uvs[vertex] * static_cast<float>(car.paint->size));
+            const PaintTexel texel = car.paint->at(at.x, at.y);
+            if (texel == PaintTexel{}) continue;
+            marked.bounds_m.add(mesh.surface.positions[vertex]);
+            marked.parts.insert(mesh.part);
+            marked.scratched |= texel.scratch > 0;
+        }
+    }
+    return marked;
+}
+
+std::ptrdiff_t count(const Trial& trial, EventType type) {
+    return std::ranges::count(trial.events, type, &Event::type);
+}
+
+Vec3 door_m() {
+    return {stock_car()->bounds_m.high.x, 0.6F, 0.3F};
+}
+
+PaintMark door_dent(std::uint32_t number = 0) {
+    return impact_mark(door_m(), {1, 0, 0}, 3000, number);
+}
+
+Scene scrape_scene() {
+    return crash_scene({CrashTest::scrape, mps(40), stock_car()});
+}
+
+// A parked car, whose paint is told of contacts that the test makes up.
+class CarPaintTest : public testing::Test {
+protected:
+    CarContact touch(Vec3 velocity_mps, Vec3 point_m = door_m()) {
+        Car& car = *trial.world().state().find(trial.car());
+        return {&car, trial.simulation().props()[0], trial.world().time_s(), point_m, {-1, 0, 0}, velocity_mps,
+                10,   locate(car, point_m)};
+    }
+    // Returns how many events they raise.
+    std::size_t tell(std::vector<CarContact> contacts, std::vector<Hit> hits = {}) {
+        WorldState& world = trial.world().state();
+        world.events.clear();
+        world.contacts = std::move(contacts);
+        world.hits = std::move(hits);
+        paint_system.step(world);
+        return world.events.size();
+    }
+    PaintCounts counts() { return paint_counts(trial.world()); }
+
+    Trial trial{yard({car_at({0, 0, 0})})};
+};
+
+TEST(Scrapes, AScratchOnTheLeftLeavesTheRightAndTheRoofClean) {
+    Trial trial(scrape_scene());
+    int ticks_heard = 0;
+    trial.play(0.7F, [&] { ticks_heard += ongoing_scrapes(trial.world()).empty() ? 0 : 1; });
+    const Marked marked = marked_on(trial.view());
+    EXPECT_TRUE(marked.scratched);
+    EXPECT_GT(marked.bounds_m.low.x, 0.4F);
+    EXPECT_LT(marked.bounds_m.high.y, 1.1F);
+    EXPECT_GT(ticks_heard, 20);
+    EXPECT_GE(count(trial, EventType::scrape), 1);
+    EXPECT_LE(count(trial, EventType::scrape), 8);
+    EXPECT_EQ(count(trial, EventType::glass_broken) + count(trial, EventType::latch_opened), 0);
+    EXPECT_EQ(paint_counts(trial.world()).dropped_marks, 0U);
+}
+
+TEST(Scrapes, RestingAndRollingMakeNoMarks) {
+    const Quat on_roof = trig::rotation({0, 0, 1}, pi);
+    Trial trial(yard({car_at({0, 0, 0}), car_at({5, 0, 0}, {0, 0, 20}),
+                      car_at({-5, stock_car()->bounds_m.high.y + 0.005F, 0}, Vec3(0), on_roof)}));
+    trial.play(1);
+    EXPECT_EQ(trial.view(0).paint, nullptr);
+    EXPECT_EQ(trial.view(1).paint, nullptr);
+    EXPECT_FALSE(marked_on(trial.view(2)).scratched);
+    EXPECT_EQ(count(trial, EventType::scrape), 0);
+}
+
+TEST(Scrapes, TheMapIsTheSameAtAnyFrameRate) {
+    std::vector<Bytes> maps;
+    for (const double frame_s : {1.0 / 15, 1.0 / 144}) {
+        Trial trial(scrape_scene());
+        while (trial.world().time_s() < 27.5 / 60) {
+            if (28.0 / 60 - trial.world().time_s() < frame_s) {
+                trial.world().step();
+            } else {
+                trial.world().advance(frame_s);
+            }
+        }
+        ASSERT_NE(trial.view().paint, nullptr);
+        maps.push_back(read_texels(*trial.view().paint));
+    }
+    EXPECT_TRUE(maps[0] == maps[1]);
+}
+
+TEST(Impacts, AnOpenDoorIsMarkedWhereItIsHit) {
+    Trial trial(yard({car_at({0, 0, 0})}));
+    const int door = find_part(*stock_car(), "door_front_left");
+    or_fail(open_part(trial.world(), trial.car(), door));
+    trial.play(1.5F);
+    const Pose pose = trial.view().pose * trial.view().parts[door].pose;
+    const Vec3 target_m(door_m().x, 0.6F, 0.1F);
+    ASSERT_GT(glm::distance(pose.to_world(target_m), target_m), 0.4F);
+    const auto push = [&] { or_fail(trial.world().add_force(trial.car(), {0, 0, 100}, {0, 0.5F, 0})); };
+    trial.play(0.05F, push);
+    const Vec3 outward = pose.rotation * Vec3(1, 0, 0);
+    const BodyState thrown{{pose.to_world(target_m) + 0.3F * outward}, -12.0F * outward};
+    or_fail(trial.simulation().host().add_body({Sphere{0.08F}, thrown, Motion::dynamic, 10}));
+    trial.play(0.07F, push);
+    const Marked marked = marked_on(trial.view());
+    EXPECT_EQ(marked.parts, std::set{door});
+    EXPECT_LT(glm::distance(marked.bounds_m.centre(), target_m), 0.1F);
+
+    // A hit on the body beside the doorway reaches where the door would be.
+    or_fail(respray(trial.world(), trial.car()));
+    Car& car = *trial.world().state().find(trial.car());
+    const MarkSite site = site_of({.car = &car, .normal = {-1, 0, 0}, .spot = locate(car, {door_m().x, 0.6F, -0.4F})});
+    EXPECT_EQ(site.parts & part_bit(door), 0U);
+    EXPECT_NE(site.parts & part_bit(0), 0U);
+}
+
+TEST(Impacts, AWallMarksTheWholeFrontAndLeavesTheRearClean) {
+    Trial trial(crash_scene({CrashTest::wall, mps(56), stock_car()}));
+    while (count(trial, EventType::impact) == 0) trial.play(1.0F / 60);
+    EXPECT_EQ(trial.view().paint, nullptr) << "nothing is drawn in the tick of the crash";
+    trial.play(0.2F);
+    const Marked marked = marked_on(trial.view());
+    EXPECT_GT(marked.bounds_m.low.z, 0);
+    EXPECT_GT(marked.bounds_m.size().x, 1.5F);
+}
+
+TEST_F(CarPaintTest, ATapIsSmallAndTheHardestHitLeavesTheFarHalfClean) {
+    tell({}, {{touch({2, 0, 0}), {2, 3000}}});
+    tell({});
+    EXPECT_LT(marked_on(trial.view()).bounds_m.size().z, 0.4F);
+    EXPECT_LT(counts().tiles, 25);
+    tell({}, {{touch({15, 0, 0}), {15, 150000}}});
+    tell({});
+    EXPECT_GT(marked_on(trial.view()).bounds_m.size().z, 1.2F);
+    EXPECT_GT(marked_on(trial.view()).bounds_m.low.x, 0);
+}
+
+TEST_F(CarPaintTest, SlowBouncingAndPedestrianContactsAreNoScrapes) {
+    EXPECT_EQ(tell({touch({0, 0, 1.4F}), touch({-1.1F, 0, 8})}), 0U);
+    trial.world().set_body_kind(trial.simulation().props()[0], BodyKind::pedestrian);
+    EXPECT_EQ(tell({touch({0, 0, 8})}), 0U);
+    EXPECT_EQ(counts().waiting_marks, 0);
+    trial.world().set_body_kind(trial.simulation().props()[0], BodyKind::scenery);
+    EXPECT_EQ(tell({touch({-0.9F, 0, 1.6F})}), 1U);
+    EXPECT_EQ(counts().waiting_marks, 1);
+}
+
+TEST_F(CarPaintTest, OnePanelOnOneObstacleIsOneScrape) {
+    CarContact on_glass = touch({0, 0, 5});
+    on_glass.spot.pane = 0;
+    EXPECT_EQ(tell({on_glass, touch({0, 0, 5})}), 1U);
+    EXPECT_EQ(counts().waiting_marks, 1);
+    EXPECT_EQ(ongoing_scrapes(trial.world()).size(), 1U);
+    trial.play(0.15F);
+    EXPECT_TRUE(ongoing_scrapes(trial.world()).empty());
+}
+
+TEST_F(CarPaintTest, MarksAreDrawnTwoATickAndOverflowIsCounted) {
+    for (std::uint32_t number = 0; number < 35; ++number)
+        or_fail(add_mark(trial.world(), trial.car(), door_dent(number)));
+    EXPECT_EQ(counts().dropped_marks, 3U);
+    for (int tick = 1; tick <= 16; ++tick) {
+        trial.world().step();
+        EXPECT_EQ(counts().waiting_marks, 32 - 2 * tick);
+    }
+    EXPECT_EQ(counts().drawn_marks, 32U);
+    EXPECT_EQ(trial.view().paint->size, 1024);
+    EXPECT_EQ(counts().tiles, trial.view().paint->tile_count());
+    trial.world().remove_car(trial.car());
+    EXPECT_EQ(counts().tiles, 0);
+}
+
+TEST_F(CarPaintTest, ThePoolIsCappedAndARespraySetsTilesFree) {
+    World& world = trial.world();
+    or_fail(set_paint_settings(world, {.severities = {{0, 0.7F, 1, 1}}, .pool_tiles = 20}));
+    tell({}, {{touch({2, 0, 0}), {2, 3000}}});
+    tell({});
+    EXPECT_EQ(trial.view().paint->tile_count(), 20);
+    EXPECT_EQ(counts().clipped_marks, 1U);
+    const SharedPaintMap saved = trial.view().paint;
+    or_fail(add_mark(world, trial.car(), door_dent()));
+    or_fail(respray(world, trial.car()));
+    world.step();
+    EXPECT_EQ(trial.view().paint, nullptr);
+    EXPECT_EQ(counts().tiles + counts().waiting_marks, 0);
+    or_fail(set_paint_map(world, trial.car(), saved));
+    EXPECT_EQ(counts().tiles, 20);
+}
+
+TEST_F(CarPaintTest, ARespraysPartAloneIsCleaned) {
+    const int door = find_part(*stock_car(), "door_front_left");
+    or_fail(add_mark(trial.world(), trial.car(), impact_mark(door_m(), {1, 0, 0}, 150000, 0)));
+    trial.world().step();
+    std::set<int> parts = marked_on(trial.view()).parts;
+    ASSERT_EQ(parts.erase(door), 1U);
+    or_fail(add_mark(trial.world(), trial.car(), door_dent()));
+    or_fail(respray(trial.world(), trial.car(), door));
+    trial.world().step();
+    EXPECT_EQ(marked_on(trial.view()).parts, parts);
+    EXPECT_EQ(counts().tiles, trial.view().paint->tile_count());
+}
+
+TEST_F(CarPaintTest, BadInputIsRefusedAndAnInvulnerableCarStaysClean) {
+    World& world = trial.world();
+    EXPECT_FALSE(add_mark(world, CarId{99}, door_dent()));
+    EXPECT_FALSE(add_mark(world, trial.car(), {.radius_m = -1}));
+    EXPECT_FALSE(respray(world, trial.car(), 99));
+    EXPECT_FALSE(set_paint_settings(world, {.severities = {}}));
+    EXPECT_FALSE(set_paint_map(world, trial.car(), std::make_shared<const PaintMap>(PaintMap{1024})));
+    or_fail(world.set_damage(trial.car(), {.mode = DamageMode::invulnerable}));
+    or_fail(add_mark(world, trial.car(), door_dent()));
+    EXPECT_EQ(tell({touch({0, 0, 5})}), 1U);
+    EXPECT_EQ(counts().waiting_marks, 0);
+}
+
+TEST(PaintExport, MarksGoOverALiveryAndLostGlassKeepsItsVertices) {
+    // Two triangles of a livery that is blue on the left and green on the right, turned round in the atlas.
+    CarModel model = *stock_car();
+    model.atlas_size = 64;
+    model.textures = {{"livery", or_fail(encode_png({2, 1, {0, 0, 255, 255, 0, 255, 0, 255}}))}};
+    model.materials = {{.name = "paint", .metallic = 1, .base_colour_map = {.texture = 0, .nearest = true}}};
+    const CarMesh square{.surface = {.positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}},
+                                     .normals = std::vector(4, Vec3(0, 0, 1)),
+                                     .uv_sets = {{{0, 0}, {1, 0}, {1, 1}, {0, 1}}},
+                                     .indices = {0, 1, 2, 0, 2, 3}},
+                         .atlas_uvs = {{1, 1}, {0, 1}, {0, 0}, {1, 0}},
+                         .embedding = std::vector(4, Vec3(0))};
+    model.meshes = {square, square};
+    model.meshes[1].pane = 0;
+    Bytes rgba = read_texels({}, {0, 0, 32, 32});
+    for (std::size_t at = 0; at < rgba.size() / 2; at += 4) {
+        rgba[at + 1] = 255;
+        rgba[at + 3] = 255;
+    }
+    const Model exported = or_fail(car_as_model({.model = std::make_shared<const CarModel>(std::move(model)),
+                                                 .panes = {{PaneState::shattered}},
+                                                 .paint = or_fail(make_paint_map(32, rgba))}));
+    const std::vector<Mesh>& meshes = exported.nodes[0].meshes;
+    ASSERT_EQ(meshes.size(), 2U);
+    EXPECT_EQ(exported.materials[meshes[1].material].base_colour.a, 0);
+    const Material& worn = exported.materials[meshes[0].material];
+    const auto texel = [&](const TextureUse& use, int x, int y) {
+        EXPECT_EQ(use.uv_set, 1);
+        const Image image = or_fail(decode_image(exported.textures[use.texture].encoded));
+        const std::uint8_t* bytes = &image.rgba[std::size_t{4} * (y * image.width + x)];
+        return std::array<int, 3>{bytes[0], bytes[1], bytes[2]};
+    };
+    EXPECT_EQ(texel(worn.base_colour_map, 10, 50), (std::array{0, 255, 0}));
+    EXPECT_EQ(texel(worn.base_colour_map, 50, 50), (std::array{0, 0, 255}));
+    EXPECT_EQ(texel(worn.base_colour_map, 10, 10), (std::array{188, 188, 184}));
+    EXPECT_EQ(texel(worn.metallic_roughness_map, 10, 10)[2], 0);
+    EXPECT_EQ(texel(worn.metallic_roughness_map, 10, 50)[2], 255);
+    EXPECT_EQ(texel(worn.normal_map, 10, 10), (std::array{128, 37, 218})) << "green points against v";
+    EXPECT_TRUE(encode_glb(exported));
+}
+
+} // namespace
+} // namespace crumple::test
