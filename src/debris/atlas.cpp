@@ -18,12 +18,12 @@ float cross(Vec2 a, Vec2 b) {
 
 // Counter-clockwise, in pixels from the middle of the cell. The clear margin keeps cells apart in smaller mipmaps.
 std::vector<Vec2> outline(int shape, Random& random) {
-    const int corners = 3 + shape % 3;
+    const int corners = shape % debris_atlas_cells == 0 ? 3 : 4;
     const int row = shape / debris_atlas_cells;
-    const float slimness = 1 - 0.24F * static_cast<float>(row);
+    const float slimness = 0.9F - 0.22F * static_cast<float>(row);
     std::vector<Vec2> points(corners);
     for (int corner = 0; corner < corners; ++corner) {
-        const float turn = (static_cast<float>(corner) + random.between(-0.22F, 0.22F)) / static_cast<float>(corners);
+        const float turn = (static_cast<float>(corner) + random.between(-0.3F, 0.3F)) / static_cast<float>(corners);
         points[corner] = 0.44F * cell_px * Vec2(trig::cos(2 * pi * turn), slimness * trig::sin(2 * pi * turn));
     }
     float area_px2 = 0;
@@ -34,7 +34,7 @@ std::vector<Vec2> outline(int shape, Random& random) {
     return points;
 }
 
-void draw_shape(Image& atlas, int shape, Random& random) {
+void draw_shape(DebrisAtlas& atlas, int shape, Random& random) {
     const std::vector<Vec2> points = outline(shape, random);
     std::vector<float> edge_greys(points.size());
     for (float& grey : edge_greys) grey = random.between(0.75F, 1);
@@ -62,9 +62,9 @@ void draw_shape(Image& atlas, int shape, Random& random) {
     }
 }
 
-Image draw_atlas() {
+DebrisAtlas draw_atlas() {
     constexpr int side_px = debris_atlas_cells * cell_px;
-    Image atlas{side_px, side_px, Bytes(std::size_t{4} * side_px * side_px)};
+    DebrisAtlas atlas{side_px, side_px, std::vector<std::uint8_t>(std::size_t{4} * side_px * side_px)};
     Random random(9);
     for (int shape = 0; shape < debris_shape_count; ++shape) draw_shape(atlas, shape, random);
     return atlas;
@@ -72,8 +72,8 @@ Image draw_atlas() {
 
 } // namespace
 
-const Image& debris_atlas() {
-    static const Image atlas = draw_atlas();
+const DebrisAtlas& debris_atlas() {
+    static const DebrisAtlas atlas = draw_atlas();
     return atlas;
 }
 

@@ -8,7 +8,7 @@
 namespace crumple::debris {
 namespace {
 
-constexpr Vec3 glass_colour{0.62F, 0.85F, 0.8F};
+constexpr Vec3 glass_colour{0.5F, 0.82F, 0.76F};
 // A contact can be a little inside what the car has hit, but this far into the car is in the open.
 constexpr float clear_depth_m = 0.25F;
 
@@ -37,11 +37,19 @@ Launch leaving(const Source& from, DebrisKind kind, Vec3 colour) {
     return {kind, from.point_m, from.point_m - clear_depth_m * from.outward, from.velocity_mps, colour};
 }
 
+// A piece that moves outward is headed for whatever the car has met, and loses much of that speed on it.
+Vec3 checked_mps(const Source& from, Random& random) {
+    const float onward_mps = std::max(glm::dot(from.velocity_mps, from.outward), 0.0F);
+    const float kept = random.unit();
+    return from.velocity_mps - from.outward * (onward_mps * (1 - 0.6F * kept * kept));
+}
+
 void throw_glass(Field& field, const Source& from, DebrisKind kind, float spread_m) {
     Random& random = field.random();
     const bool is_shard = kind == DebrisKind::shard;
     Launch launch = leaving(from, kind, glass_colour * random.between(0.75F, 1.1F));
     launch.position_m += shard_clearance_m * from.outward + spread_m * across(from.outward, random);
+    launch.velocity_mps = checked_mps(from, random);
     launch.velocity_mps += from.outward * random.between(0.3F, is_shard ? 2.2F : 3);
     launch.velocity_mps += (is_shard ? 1.1F : 1.8F) * across(from.outward, random) + 0.5F * field.up();
     launch.size_m = is_shard ? random.between(0.022F, 0.038F) : size_between(0.009F, 0.02F, random);
@@ -77,19 +85,18 @@ void emit_crumbs(Field& field, const Source& from, std::span<const Breakable> bo
     if (bodywork.empty() || !(breaking_energy_j >= least_breaking_energy_j)) return;
     Random& random = field.random();
     const float violence = std::sqrt(std::min(breaking_energy_j / least_breaking_energy_j, 25.0F)); // from 1 to 5
-    for (int left = about((32 * violence - 24) * plenty(field.tier()), random); left > 0; --left) {
+    for (int left = about((60 * violence - 50) * plenty(field.tier()), random); left > 0; --left) {
         const Breakable& broken = bodywork[random.below(static_cast<int>(bodywork.size()))];
         Launch launch = leaving(from, DebrisKind::crumb, broken.colour * random.between(0.8F, 1.1F));
         launch.position_m = broken.point_m + 0.05F * scatter(random);
-        // Crumbs are squeezed out from between the two bodies, and have lost most of their speed towards the other.
+        // Crumbs are squeezed out from between the two bodies.
         const Vec3 offset_m = launch.position_m - from.point_m;
         const Vec3 aside = offset_m - glm::dot(offset_m, from.outward) * from.outward;
         const Vec3 squeezed = direction_or(aside + 0.5F * across(from.outward, random), field.up());
-        const float onward_mps = std::max(glm::dot(from.velocity_mps, from.outward), 0.0F);
-        launch.velocity_mps -= from.outward * (onward_mps * random.between(0.5F, 1));
+        launch.velocity_mps = checked_mps(from, random);
         launch.velocity_mps += squeezed * (violence * random.between(0.4F, 1.2F));
         launch.velocity_mps += field.up() * (std::sqrt(violence) * random.between(0.3F, 2));
-        launch.size_m = size_between(0.025F, 0.08F, random);
+        launch.size_m = size_between(0.035F, 0.08F, random);
         field.add(launch);
     }
 }
@@ -129,6 +136,7 @@ void emit_scrapings(Field& field, const Source& from, const Scraping& scraping) 
         flake.size_m = size_between(0.008F, 0.02F + 0.012F * severity, random);
         field.add(flake);
     }
+    if (!scraping.is_on_hard) return;
     const float sparks_per_s =
         glm::mix(15.0F, 45.0F, severity) * std::clamp(speed_mps - least_spark_speed_mps, 0.0F, 12.0F);
     for (int left = about(sparks_per_s * amount, random); left > 0; --left) {

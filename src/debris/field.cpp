@@ -20,7 +20,7 @@ Quat lying_on(Vec3 normal) {
 } // namespace
 
 int capacity(Budget budget, Tier tier) {
-    constexpr int table[][budget_count] = {{1000, 200, 300, 150}, {3000, 600, 1000, 400}, {15000, 2000, 3000, 1200}};
+    constexpr int table[][budget_count] = {{1000, 400, 300, 150}, {3000, 1000, 1000, 400}, {15000, 3000, 3000, 1200}};
     return table[static_cast<int>(tier)][static_cast<int>(budget)];
 }
 

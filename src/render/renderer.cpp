@@ -1,5 +1,6 @@
 #include "core/failure.hpp"
 #include "render/cars.hpp"
+#include "render/debris.hpp"
 #include "render/lighting.hpp"
 #include "render/lines.hpp"
 #include "render/patches.hpp"
@@ -116,6 +117,7 @@ struct Renderer::State {
     Props props;
     Patches patches;
     Trails trails;
+    Debris debris;
     RenderStats stats;
     bool software = false;
 
@@ -151,6 +153,7 @@ void Renderer::State::draw_scene(const Frame& frame, const Pass& pass, const Ren
     patches.draw(frame.patches, props, pass);
     if (with_trails) trails.draw_marks(pass);
     cars.draw_transparent(pass);
+    if (!pass.mirror) debris.draw(pass);
     if (with_trails) trails.draw_dust(pass);
 }
 
@@ -173,6 +176,7 @@ void Renderer::State::draw(const Frame& frame, const Camera& camera, glm::ivec2 
     const int budget = reflection_budget(options);
     cars.prepare(frame, pass, options.paint, budget > 0 ? &reflections : nullptr);
     props.prepare(frame);
+    debris.prepare(frame);
     if (options.tyre_trails) trails.advance(frame);
     constexpr float haze_at_far_plane = 3;
     SceneBlock block{pass.to_clip,

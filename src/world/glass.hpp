@@ -9,4 +9,7 @@ struct CarGlass;
 
 extern const System glass_system;
 
+// Call it once the pane's part has the shape that the glass is to fit.
+void fit_new_pane(Car& car, int pane);
+
 } // namespace crumple
