@@ -22,7 +22,14 @@ public:
     // Points are reported where the car is now, which is behind where a sweep met them.
     JPH::Vec3 travel_m = JPH::Vec3::sZero();
 
+    // A sweep that starts in touch may report its own direction as the normal, so such hits are only noted.
+    bool started_in_touch = false;
+
     void AddHit(const typename Base::ResultType& hit) override {
+        if constexpr (requires { hit.mFraction; }) {
+            started_in_touch |= hit.mFraction <= 0;
+            if (hit.mFraction <= 0) return;
+        }
         const JPH::Vec3 on_other_m = origin_m_ + hit.mContactPointOn2;
         JPH::Vec3 on_car_m = on_other_m;
         if constexpr (requires { hit.mFraction; }) on_car_m -= travel_m * hit.mFraction;
@@ -50,21 +57,25 @@ void meet(const JPH::Body& car, const JPH::Body& other, JPH::Vec3 travel_m, floa
     const JPH::TransformedShape target(other.GetCenterOfMassPosition(), rotation_after(other, dt_s), other.GetShape(),
                                        other.GetID());
     const float distance_m = travel_m.Length();
-    if (distance_m < contact_distance_m) {
+    const auto collide = [&](float separation_m) {
         JPH::CollideShapeSettings settings;
-        settings.mMaxSeparationDistance = contact_distance_m + distance_m;
+        settings.mMaxSeparationDistance = separation_m;
+        settings.mActiveEdgeMovementDirection = travel_m;
         ApproachCollector<JPH::CollideShapeCollector> collector(other, origin_m, found);
         target.CollideShape(car.GetShape(), JPH::Vec3::sOne(), start, settings, origin_m, collector);
+    };
+    if (distance_m < contact_distance_m) {
+        collide(contact_distance_m + distance_m);
         return;
     }
     JPH::ShapeCastSettings settings;
-    settings.mReturnDeepestPoint = true;
     settings.mBackFaceModeConvex = JPH::EBackFaceMode::CollideWithBackFaces;
     settings.mActiveEdgeMovementDirection = travel_m;
     ApproachCollector<JPH::CastShapeCollector> collector(other, origin_m, found);
     collector.travel_m = travel_m * (1 + contact_distance_m / distance_m);
     target.CastShape(JPH::RShapeCast(car.GetShape(), JPH::Vec3::sOne(), start, collector.travel_m), settings, origin_m,
                      collector);
+    if (collector.started_in_touch) collide(contact_distance_m);
 }
 
 } // namespace

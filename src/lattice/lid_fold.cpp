@@ -16,6 +16,10 @@ constexpr float steepest_rad = 1.4F;
 constexpr float ridge_place = 0.52F;
 constexpr float ridge_width = 0.08F;
 
+float share_for(float strain) {
+    return std::clamp((strain - lifting_loss) / (lifted_loss - lifting_loss), 0.0F, 1.0F);
+}
+
 // +1 on the hinges' side of the ridge and -1 beyond it.
 float side_of_ridge(float along) {
     return std::clamp((ridge_place - along) / ridge_width, -1.0F, 1.0F);
@@ -115,7 +119,12 @@ void LidFold::fold_lane(int lane, const Sheet<Vec3>& carried_m) {
     const Vec3 chord_m = carried_m[lane].back() - carried_m[lane].front();
     const float chord_lost = 1 - glm::length(chord_m) / glm::distance(flat_m.front(), flat_m.back());
     const float lost = std::min(chord_lost, 1 - length_of(carried_m[lane]) / length_of(flat_m));
-    shares_[lane] = std::clamp((lost - lifting_loss) / (lifted_loss - lifting_loss), 0.0F, 1.0F);
+    shares_[lane] = share_for(lost);
+
+    if (length_of(carried_m[lane]) > length_of(flat_m)) {
+        draw_in_lane(lane, carried_m[lane]);
+        return;
+    }
 
     // The two halves keep their shape, and turn opposite ways until their ends span the chord.
     std::array<Vec2, stations> profile_m{};
@@ -145,6 +154,23 @@ void LidFold::fold_lane(int lane, const Sheet<Vec3>& carried_m) {
     for (int station = 0; station < stations; ++station) {
         const Vec2 point_m = turned(profile_m[station], onto_chord);
         folded_m_[lane][station] = carried_m[lane].front() + along * (point_m.x * squeeze) + outward * point_m.y;
+    }
+}
+
+// A lid that is pushed into a dent does not stretch either: its free end is drawn along the body after it.
+void LidFold::draw_in_lane(int lane, const Lane<Vec3>& carried_m) {
+    const Lane<Vec3>& flat_m = flat_m_[lane];
+    shares_[lane] = share_for(length_of(carried_m) / length_of(flat_m) - 1);
+    Vec3 reached_m = folded_m_[lane][0] = carried_m[0];
+    int ahead = 1;
+    for (int station = 1; station < stations; ++station) {
+        float left_m = glm::distance(flat_m[station - 1], flat_m[station]);
+        for (; ahead + 1 < stations && glm::distance(reached_m, carried_m[ahead]) < left_m; ++ahead) {
+            left_m -= glm::distance(reached_m, carried_m[ahead]);
+            reached_m = carried_m[ahead];
+        }
+        reached_m += direction_or(carried_m[ahead] - reached_m, Vec3(0)) * left_m;
+        folded_m_[lane][station] = reached_m;
     }
 }
 

@@ -27,10 +27,13 @@ private:
     static constexpr int lanes = 7;
     static constexpr int stations = 11;
     template <class Value>
-    using Sheet = std::array<std::array<Value, stations>, lanes>;
+    using Lane = std::array<Value, stations>;
+    template <class Value>
+    using Sheet = std::array<Lane<Value>, lanes>;
 
     void lay_out(const CarModel& model, int part);
     void fold_lane(int lane, const Sheet<Vec3>& carried_m);
+    void draw_in_lane(int lane, const Lane<Vec3>& carried_m);
     Vec2 place_of(Vec3 undamaged_m) const;
     static Mat3 frame_at(const Sheet<Vec3>& sheet_m, int lane, int station);
 

@@ -6,7 +6,7 @@ namespace {
 // A door's latch and hinges are about as strong as FMVSS 206 demands. The rest are estimates.
 constexpr JointStrength door_hinge{300e3F, 9000, 250};
 constexpr JointStrength door_latch{150e3F, 6000, 250};
-constexpr JointStrength lid_hinge{100e3F, 5000, 400};
+constexpr JointStrength lid_hinge{100e3F, 5000, 320};
 constexpr JointStrength lid_latch{70e3F, 3500, 350};
 constexpr JointStrength bumper_mount{70e3F, 2500, 200};
 constexpr JointStrength fender_mount{60e3F, 1500, 200};

@@ -8,7 +8,7 @@ namespace crumple::parts {
 namespace {
 
 constexpr float crumpling_s = 0.05F;
-constexpr float free_hinge_weight = 8;
+constexpr float free_hinge_weight = 5;
 constexpr float settled_m = 0.0005F;
 
 // A sheet's points lie nearly in a plane, which leaves their correlation singular. Its cofactors supply the normal.

@@ -73,25 +73,26 @@ TEST(PartsInCrashes, TheBonnetTentsUpwardAndStaysOutOfTheCabin) {
                 for (std::size_t vertex = 0; vertex < bent[index].positions.size(); vertex += 7) {
                     const Vec3 point_m = mesh_pose(car, mesh).to_world(bent[index].positions[vertex]);
                     if (wait_s < 0.1F) highest_m = std::max(highest_m, point_m.y);
-                    deepest_m = std::max(
-                        deepest_m,
-                        depth_in_body_m(car, point_m) -
-                            std::max(depth_in_body_m({.model = car.model}, mesh.surface.positions[vertex]), 0.0F));
+                    const float built_depth_m = depth_in_body_m({.model = car.model}, mesh.surface.positions[vertex]);
+                    const float sunk_by_m = depth_in_body_m(car, point_m) - built_depth_m;
+                    deepest_m = std::max(deepest_m, sunk_by_m);
+                    ASSERT_TRUE(point_m.z > car.model->cabin_front_m || sunk_by_m < 0.03) << name << " " << wait_s;
                 }
             }
-            EXPECT_LT(deepest_m, 0.06) << name << " " << wait_s;
+            // A crushed nose bulges up around the lid's front edge.
+            EXPECT_LT(deepest_m, 0.1) << name << " " << wait_s;
         }
         EXPECT_GT(highest_m, built_m.high.y + 0.1F) << name;
         EXPECT_NE(trial.part(bonnet).state, PartState::loose) << name;
     }
 }
 
-// Into a post, aimed at one of the part's joints or between them. The car is then moved away, since a part that is
+// Into a post, aimed between the part's first joint and its middle. The car is then moved away, since a part that is
 // wrapped round the post cannot fall.
 void note_parts_lost(const SharedCarModel& model, int part, float kmh, float share, std::set<int>& lost) {
     const parts::Geometry geometry(*model, part);
     const Vec3 towards = glm::normalize(Vec3(geometry.outward.x, 0, geometry.outward.z));
-    const Vec3 aim_m = glm::mix(geometry.probes[0].undamaged_m, geometry.probes[1].undamaged_m, share);
+    const Vec3 aim_m = glm::mix(geometry.probes[0].undamaged_m, geometry.centre_m, share);
     PartTrial trial(yard({car_at({0, 0, 0}, towards * mps(kmh), yawed(0), model)},
                          {fixed(Cylinder{0.25F, 6}, Vec3(aim_m.x, 2, aim_m.z) + 1.9F * towards)}));
     trial.play(0.35F);
@@ -107,8 +108,7 @@ TEST(PartsInCrashes, EveryPartOfEveryStockCarCanComeOff) {
         const SharedCarModel model = stock_car(name);
         std::set<int> lost;
         for (int part = 1; part < std::ssize(model->parts); ++part) {
-            for (const auto& [kmh, share] :
-                 {std::pair(100.0F, 0.0F), {140.0F, 0.5F}, {140.0F, 0.0F}, {180.0F, 0.25F}}) {
+            for (const auto& [kmh, share] : {std::pair(100.0F, 0.6F), {140.0F, 0.3F}, {140.0F, 0.0F}, {180.0F, 1.0F}}) {
                 if (!lost.contains(part)) note_parts_lost(model, part, kmh, share, lost);
             }
             EXPECT_TRUE(lost.contains(part)) << name << " " << model->parts[part].name;
@@ -180,6 +180,18 @@ TEST(PartsInCrashes, SideImpactsLeaveNoSpringBackNoPartInsideAndNoSpike) {
                 }
             }
         }
+    }
+}
+
+TEST(PartsInCrashes, ARigidCarThatGrazesAWallMeetsItSideOn) {
+    for (const float degrees : {3.0F, 8.0F, 14.0F}) {
+        SceneCar car = car_at({0, 0, 0}, yawed(degrees) * Vec3(0, 0, mps(80)), yawed(degrees));
+        car.def.damage.model = DamageModel::dent;
+        car.script = {{0, {.steer = 0.1F}}};
+        PartTrial trial(yard({car}, {fixed(Box{{1, 2.5F, 200}}, {2.5F, 1.25F, 90})}));
+        trial.play(3);
+        EXPECT_GT(trial.count(EventType::impact), 0);
+        for (const Event& event : trial.events) EXPECT_LT(event.energy_j, 30e3) << degrees;
     }
 }
 

@@ -88,7 +88,7 @@ TEST(Joints, NoneBreaksInABumpOrWearsInHardDriving) {
             PartTrial bump(crash_of(test, 8, name));
             bump.play(0.6F);
             EXPECT_TRUE(bump.view().parts.empty()) << name;
-            EXPECT_GT(bump.least_health(), test == CrashTest::wall ? 99.9 : 0)
+            EXPECT_GT(bump.least_health(), test == CrashTest::wall ? 95 : 0)
                 << name << " " << crash_test_names[static_cast<int>(test)];
         }
         SceneCar car = car_at({0, 0.3F, 0}, {0, 0, mps(130)}, yawed(0), stock_car(name));

@@ -145,12 +145,6 @@ void swing(const PartRef& ref, const Hinging& hinging) {
     }
 }
 
-void note_part_contacts(const PartRef& ref) {
-    const PartBody& body = ref.part.body;
-    ref.world.host.find_approaches(body.id, ref.world.def.tick_s, ref.world.approaches);
-    note_approaches(ref.world, ref.car, ref.index, ref.world.approaches, ref.world.host.state(body.id), body.mass);
-}
-
 } // namespace
 
 void break_joints(const PartRef& ref) {
@@ -176,7 +170,7 @@ void try_latch(const PartRef& ref) {
 
 void prepare_attached(const PartRef& ref) {
     steer_feeler(ref);
-    if (ref.part.body.is_steered) note_part_contacts(ref);
+    note_part_contacts(ref);
 }
 
 bool step_attached(const PartRef& ref, bool is_crushed) {

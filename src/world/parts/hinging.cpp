@@ -17,7 +17,7 @@ constexpr float hinge_friction = 0.06F;
 constexpr float seal_friction = 0.3F;
 constexpr float stay_friction = 1.5F;
 constexpr float bracket_friction = 0.05F;
-constexpr float bracket_spring_per_rad = 8;
+constexpr float bracket_spring_per_rad = 5.5F;
 constexpr float hand_radps = 2;
 // The host lets a sleeping body fall for a tick when a neighbour wakes it.
 constexpr float unfelt_m = 0.004F;
@@ -98,7 +98,8 @@ Pose Hinging::pose_at(float open_rad, float droop_rad) const {
     const Quat opened = trig::rotation(open_axis, open_rad);
     const Quat rotation = opened * trig::rotation(droop_axis, droop_rad);
     const float standoff_m = droop_standoff_m * std::min(4 * droop_rad / widest_droop_rad, 1.0F);
-    return {pivot_m + outward * standoff_m - rotation * own_pivot_m, rotation};
+    const Vec3 proud = opens ? outward : direction_or({outward.x, 0, outward.z}, outward);
+    return {pivot_m + proud * standoff_m - rotation * own_pivot_m, rotation};
 }
 
 parts::Pendulum Hinging::opening(const PartRef& ref) const {
@@ -137,9 +138,8 @@ void steer_feeler(const PartRef& ref) {
     const Pose start = ref.car.state_before.pose * part.pose;
     const bool rests =
         ref.car.asleep && part.open.rate_radps == 0 && part.droop.rate_radps == 0 && part.drive != Drive::opening;
-    body.is_steered = !rests || !host.is_asleep(body.id);
     body.aim = {start};
-    if (!body.is_steered) return;
+    if (rests && host.is_asleep(body.id)) return;
 
     const Hinging hinging(ref);
     const Pose end =

@@ -116,7 +116,7 @@ void set_loose(const PartRef& ref, const std::optional<Hinging>& hinging) {
                   centre_m);
     part.freedom = Freedom::ignoring;
     part.freed_s = ref.world.time_s;
-    part.owes_kick = part.is_straining = part.body.is_steered = false;
+    part.owes_kick = part.is_straining = false;
     ref.raise(EventType::part_detached, -1, centre_m);
     if (!part.body.id) {
         remove_part(ref);
@@ -127,12 +127,8 @@ void set_loose(const PartRef& ref, const std::optional<Hinging>& hinging) {
 }
 
 void prepare_loose(const PartRef& ref) {
-    Host& host = ref.world.host;
-    const PartBody& body = ref.part.body;
     if (ref.part.freedom != Freedom::colliding) clear_car(ref);
-    if (host.is_asleep(body.id)) return;
-    host.find_approaches(body.id, ref.world.def.tick_s, ref.world.approaches);
-    note_approaches(ref.world, ref.car, ref.index, ref.world.approaches, host.state(body.id), body.mass);
+    note_part_contacts(ref);
 }
 
 void follow_loose(const PartRef& ref) {

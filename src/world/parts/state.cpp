@@ -101,11 +101,17 @@ void leave_seat(const PartRef& ref) {
 
 void remove_body(const PartRef& ref) {
     const BodyId body = std::exchange(ref.part.body.id, {});
-    ref.part.body.is_steered = false;
+
     if (!body) return;
     ref.world.host.remove_body(body);
     ref.world.body_kinds.erase(body);
     parts_of(ref.world).owners.erase(body);
+}
+
+void note_part_contacts(const PartRef& ref) {
+    const PartBody& body = ref.part.body;
+    ref.world.host.find_approaches(body.id, ref.world.def.tick_s, ref.world.approaches);
+    note_approaches(ref.world, ref.car, ref.index, ref.world.approaches, ref.world.host.state(body.id), body.mass);
 }
 
 void take_seat(const PartRef& ref) {

@@ -28,7 +28,6 @@ struct PartBody {
     MassProperties mass;
     BodyState state; // after the last tick
     BodyState aim;   // where a feeler was sent in this tick
-    bool is_steered = false;
 };
 
 struct CarPart {
@@ -107,6 +106,8 @@ PartState state_of(const CarPart& part);
 // The part keeps the shape that it now has, and gets a body in the host if there is room.
 void leave_seat(const PartRef& ref);
 void remove_body(const PartRef& ref);
+// Adds what its body is about to meet to the world's contacts.
+void note_part_contacts(const PartRef& ref);
 // Back in its place and on the body's shape, whatever had become of it. Its joints are left as they are.
 void take_seat(const PartRef& ref);
 
