@@ -120,6 +120,7 @@ void Field::end_leg(Piece& piece, const CastRay& cast_ray) {
 }
 
 void Field::step(float dt_s, const CastRay& cast_ray) {
+    if (!(dt_s >= 0 && dt_s < infinity)) return;
     patrol(cast_ray);
     now_s_ += dt_s;
     std::erase_if(flying_, [&](int slot) {

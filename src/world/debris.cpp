@@ -38,8 +38,11 @@ void follow_footings(const WorldState& world, WorldDebris& state) {
     }
 }
 
+// The events of earlier ticks of the same `advance` are still in the list.
 bool has_new_crater(const WorldState& world) {
-    return std::ranges::any_of(world.events, [](const Event& event) { return event.type == EventType::crater; });
+    return std::ranges::any_of(world.events, [&](const Event& event) {
+        return event.type == EventType::crater && event.time_s >= world.time_s;
+    });
 }
 
 void step(WorldState& world) {
@@ -98,7 +101,8 @@ void emit_fasteners(WorldState& world, const Emission& from) {
 
 void emit_scrapings(WorldState& world, const Emission& from, Vec3 slide_mps, float severity, Vec3 paint_colour) {
     const bool can_spark = glm::length(slide_mps) > debris::least_spark_speed_mps && is_against_hard(world, from);
-    debris::emit_scrapings(debris_field(world), source_of(from), {slide_mps, severity, paint_colour, world.def.tick_s, can_spark});
+    debris::emit_scrapings(debris_field(world), source_of(from),
+                           {slide_mps, severity, paint_colour, world.def.tick_s, can_spark});
 }
 
 void clear_debris(World& world) {

@@ -40,7 +40,7 @@ constexpr float least_blow_j = 30;
 constexpr float tearing_blow_j = 20'000;
 // A hit on the bodywork shocks the panes that face it or hold up the roof under it, within a reach that grows as the
 // root of its energy.
-constexpr float shock_reach_m_per_root_j = 0.003F;
+constexpr float shock_reach_m_per_root_j = 0.0034F;
 constexpr float shock_absorbed_m = 0.2F;
 constexpr float least_facing_cosine = 0.35F;
 

@@ -108,7 +108,8 @@ void main() {
         light = matt * mix(0.85, 1.2, edge) + gloss;
     }
     float halo = saturate(1.0 - length(card));
-    float glint = sun * flash * sqrt(tint.a) * (1.3 * halo * halo * halo + 0.6 * texel.a);
+    float rays = ramp(0.14, 0.0, min(abs(card.x), abs(card.y)));
+    float glint = sun * flash * sqrt(tint.a) * (halo * (0.7 * halo * halo + rays) + 0.5 * texel.a);
     pixel = vec4(to_display(hazed(light, centre_m)), 1.0) * opacity + vec4(1.0, 0.98, 0.92, 0.0) * glint;
     if (kind == spark) pixel = streak();
 }
