@@ -19,12 +19,13 @@ class Layers final : public JPH::BroadPhaseLayerInterface,
                      public JPH::ObjectVsBroadPhaseLayerFilter,
                      public JPH::ObjectLayerPairFilter {
 public:
-    JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+    JPH::uint GetNumBroadPhaseLayers() const override { return 3; }
     JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+        if (layer == layers::resting) return JPH::BroadPhaseLayer(2);
         return JPH::BroadPhaseLayer(layer == layers::fixed ? 0 : 1);
     }
     bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer /*tree*/) const override {
-        return layer == layers::moving;
+        return layer == layers::moving || layer == layers::resting;
     }
     bool ShouldCollide(JPH::ObjectLayer first, JPH::ObjectLayer second) const override {
         return first != layers::proxy && second != layers::proxy;
@@ -63,6 +64,8 @@ struct Physics::Parts {
     JPH::TempAllocatorImplWithMallocFallback memory{temporary_bytes};
     std::unique_ptr<JPH::JobSystem> jobs;
     JPH::PhysicsSystem system;
+    std::vector<JPH::BodyID> awake; // at the start of the last step
+    std::vector<JPH::BodyID> misfiled;
 };
 
 Physics::Physics(const JoltHostDef& def) {
@@ -90,7 +93,26 @@ JPH::JobSystem& Physics::jobs() const {
     return *parts_->jobs;
 }
 
+// Jolt rebuilds the top of a tree in every step in which something in it moves, which takes some 80 µs with 3,000
+// sleepers in it. So they have a tree of their own.
+void Physics::file_sleepers() {
+    std::vector<JPH::BodyID>& misfiled = parts_->misfiled;
+    misfiled.clear();
+    for (const JPH::BodyID id : parts_->awake) {
+        const JPH::Body* found = body(id);
+        if (found != nullptr && !found->IsActive() && found->GetObjectLayer() == layers::moving) misfiled.push_back(id);
+    }
+    const JPH::BodyID* active = system().GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
+    parts_->awake.assign(active, active + system().GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    for (const JPH::BodyID id : parts_->awake) {
+        if (body(id)->GetObjectLayer() == layers::resting) misfiled.push_back(id);
+    }
+    std::sort(misfiled.begin(), misfiled.end());
+    for (const JPH::BodyID id : misfiled) bodies().SetObjectLayer(id, body(id)->IsActive() ? layers::moving : layers::resting);
+}
+
 void Physics::step(float dt_s) {
+    file_sleepers();
     parts_->system.Update(dt_s, 1, &parts_->memory, parts_->jobs.get());
     greatest_speed_mps_.reset();
 }

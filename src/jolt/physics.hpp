@@ -15,6 +15,7 @@ namespace layers {
 inline constexpr JPH::ObjectLayer fixed = 0;
 inline constexpr JPH::ObjectLayer moving = 1;
 inline constexpr JPH::ObjectLayer proxy = 2; // live cars: they touch nothing, but queries find them
+inline constexpr JPH::ObjectLayer resting = 3; // moving bodies that are asleep
 } // namespace layers
 
 // Jolt combines two frictions as their geometric mean.
@@ -44,6 +45,8 @@ public:
     std::span<const JPH::BodyID> bodies_near(const JPH::AABox& box);
 
 private:
+    void file_sleepers();
+
     struct Parts;
     std::unique_ptr<Parts> parts_;
     std::optional<float> greatest_speed_mps_;
