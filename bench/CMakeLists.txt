@@ -7,6 +7,6 @@ target_include_directories(crumple_bench PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/
 # Baselines subclass Jolt, which is built without type information.
 target_compile_options(crumple_bench PRIVATE -fno-rtti)
 target_link_libraries(crumple_bench PUBLIC crumple::model PRIVATE fmt::fmt)
-foreach(library formats bake scene world jolt jolt_library lattice drive ground)
+foreach(library formats bake scene world jolt jolt_library lattice drive ground render)
     target_link_libraries(crumple_bench PRIVATE $<TARGET_NAME_IF_EXISTS:crumple_${library}>)
 endforeach()

@@ -1,8 +1,11 @@
 #include "recording_output.hpp"
 
+#include <crumple/crater_pictures.hpp>
 #include <crumple/pictures.hpp>
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace crumple::cli {
 namespace {
@@ -34,6 +37,11 @@ CrashSheet sheet_of(const Recording& recording) {
     return sheet;
 }
 
+Status write_png(const Image& image, const std::filesystem::path& file) {
+    const Result<Bytes> png = encode_png(image);
+    return png ? write_file(file, *png) : png.error();
+}
+
 } // namespace
 
 Status deliver(const Recording& recording, const OutputOptions& options) {
@@ -43,11 +51,17 @@ Status deliver(const Recording& recording, const OutputOptions& options) {
     // An earlier run's picture would pass for this one's.
     std::error_code ignored;
     std::filesystem::remove(folder / "crash.png", ignored);
+    std::filesystem::remove(folder / "craters.png", ignored);
     if (!options.no_images) {
         if (const Result<Image> sheet = draw_crash_sheet(sheet_of(recording))) {
-            const Result<Bytes> png = encode_png(*sheet);
-            if (Status written = png ? write_file(folder / "crash.png", *png) : png.error(); !written) return written;
+            if (Status written = write_png(*sheet, folder / "crash.png"); !written) return written;
             files += fmt::format("; the pictures are in {}", (folder / "crash.png").string());
+            if (std::ranges::count(recording.events, EventType::crater, &Event::type) > 0) {
+                const Result<Image> craters = draw_crater_sheet(recording.title, recording.frames.back());
+                if (Status written = craters ? write_png(*craters, folder / "craters.png") : craters.error(); !written)
+                    return written;
+                files += " and craters.png";
+            }
         } else {
             fmt::print(stderr, "crumple: there are no pictures: {}\n", sheet.error().message);
         }

@@ -5,6 +5,7 @@
 #include <crumple/shapes.hpp>
 #include <crumple/surfaces.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -162,7 +163,7 @@ struct TerrainGround {
     bool is_dug(glm::ivec2 cell) const;
 };
 
-// A prism that stands along its own Y.
+// A flat piece whose top faces its own +Y.
 struct RubblePiece {
     Paving paving = Paving::asphalt; // none for a length of curb
     int corners = 0;
@@ -170,6 +171,11 @@ struct RubblePiece {
     float thickness_m = 0;
     Vec2 home_m{0}; // where it lay, unturned
     Pose pose;
+
+    // The point of the underside below a point of the outline. A slab is undercut, and so seldom stands on its edge.
+    Vec2 underside_m(Vec2 top_m) const {
+        return paving == Paving::none ? top_m : top_m * std::max(1 - 0.4F * thickness_m / glm::length(top_m), 0.6F);
+    }
 };
 
 // What one crater threw.

@@ -8,7 +8,7 @@
 namespace crumple::ground {
 namespace {
 
-constexpr int margin_cells = 2;
+constexpr int apron_cells = 3;
 constexpr float raggedness = 0.1F; // the share by which the rim's radius varies
 constexpr float rim_depth_m = 0.2F;
 constexpr float ledge_m = 0.3F; // of base course, between the broken pavement and the bowl
@@ -112,7 +112,7 @@ Dig dig(TerrainGround& ground, const Crater& crater) {
     const TerrainPlan& plan = *ground.plan;
     const Profile profile(crater);
     const Block hole = cells_within(plan, crater.centre_m, (1 + raggedness) * crater.radius_m + terrain_cell_m / 2);
-    const float reach_m = crater_reach_radii * crater.radius_m + margin_cells * terrain_cell_m;
+    const float reach_m = crater_reach_radii * crater.radius_m + (apron_cells + 1) * terrain_cell_m;
     Dig done;
     for_tiles_of(plan, cells_within(plan, crater.centre_m, reach_m), [&](glm::ivec2 first) {
         auto tile = std::make_shared<TerrainTile>(*ground.tiles[plan.tile_index(first)]);
@@ -120,13 +120,15 @@ Dig dig(TerrainGround& ground, const Crater& crater) {
         tile->depth_steps.resize((tile_cells + 1) * (tile_cells + 1));
         bool reshaped = false;
         // The collider's border lies in the neighbours.
-        for_each_in(glm::max(hole.low, first - 1), glm::min(hole.high, first + tile_cells + 1), [&](glm::ivec2 sample) {
-            const int dug = profile.steps_at(plan.place_m(sample));
-            reshaped |= dug > 0;
-            if (sample != glm::clamp(sample, first, first + tile_cells)) return;
-            std::uint8_t& steps = tile->depth_steps[(sample.y - first.y) * (tile_cells + 1) + sample.x - first.x];
-            steps = static_cast<std::uint8_t>(std::min(steps + dug, 255));
-        });
+        for_each_in(glm::max(hole.low, first - apron_cells), glm::min(hole.high, first + tile_cells + apron_cells),
+                    [&](glm::ivec2 sample) {
+                        const int dug = profile.steps_at(plan.place_m(sample));
+                        reshaped |= dug > 0;
+                        if (sample != glm::clamp(sample, first, first + tile_cells)) return;
+                        std::uint8_t& steps =
+                            tile->depth_steps[(sample.y - first.y) * (tile_cells + 1) + sample.x - first.x];
+                        steps = static_cast<std::uint8_t>(std::min(steps + dug, 255));
+                    });
         ground.tiles[plan.tile_index(first)] = std::move(tile);
         if (reshaped) done.reshaped.push_back(first);
     });
@@ -136,24 +138,24 @@ Dig dig(TerrainGround& ground, const Crater& crater) {
 }
 
 TileBody tile_body(const TerrainGround& ground, glm::ivec2 first_cell) {
-    constexpr int samples = tile_cells + 3;
-    // Under 5° in a cell, at which an engine still takes the join for smooth.
-    constexpr float sink_m = 0.04F;
-    constexpr float cliff_m = 1;
+    constexpr int samples = tile_cells + 1 + 2 * apron_cells;
+    // A sliding body catches on a border that is less than 4 cm down, and hops on a slope of more than about 3%.
+    constexpr float sink_m_a_cell = 0.015F;
     const TerrainPlan& plan = *ground.plan;
-    const glm::ivec2 low = first_cell - 1;
+    const glm::ivec2 low = first_cell - apron_cells;
     const glm::ivec2 high = low + samples - 1;
     HeightField field{samples, terrain_cell_m};
     field.heights_m.reserve(samples * samples);
     for_each_in(low, high, [&](glm::ivec2 sample) {
-        const glm::ivec2 own = glm::clamp(sample, low + 1, high - 1);
-        float height_m = ground.height_m(sample);
-        if (sample != glm::clamp(sample, glm::ivec2(0), plan.tiles * tile_cells)) {
-            height_m -= cliff_m;
-        } else if (sample != own) {
-            height_m -= sink_m;
-        }
-        field.heights_m.push_back(height_m - plan.corner_m.y);
+        const auto cells_outside = [&](glm::ivec2 from, glm::ivec2 to) {
+            const glm::ivec2 beyond = glm::abs(sample - glm::clamp(sample, from, to));
+            return static_cast<float>(std::max(beyond.x, beyond.y));
+        };
+        // Off the map it falls away, at first by little enough to keep the precision of a quantised field.
+        const float off_map = cells_outside({0, 0}, plan.tiles * tile_cells);
+        const float sunk_m =
+            off_map > 0 ? off_map * off_map : sink_m_a_cell * cells_outside(first_cell, first_cell + tile_cells);
+        field.heights_m.push_back(ground.height_m(sample) - plan.corner_m.y - sunk_m);
     });
     TerrainSurfaces grip{samples - 1, terrain_cell_m};
     grip.cells.reserve((samples - 1) * (samples - 1));

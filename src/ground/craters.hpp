@@ -19,7 +19,7 @@ struct Dig {
 
 Dig dig(TerrainGround& ground, const Crater& crater);
 
-// A tile's collider reaches a cell into each neighbour, and there sinks a little below it. Its open border, on which
+// A tile's collider reaches 1.5 m into each neighbour, and there sinks gently below it. Its open border, on which
 // a sliding body would catch, is thus buried.
 struct TileBody {
     Shape shape;

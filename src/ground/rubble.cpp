@@ -74,7 +74,7 @@ Thrown loosen(const Curb& stone) {
 } // namespace
 
 std::vector<Thrown> cut_slabs(const TerrainGround& ground, const Crater& crater, int most) {
-    constexpr int tries = 6;
+    constexpr int tries = 10;
     const TerrainPlan& plan = *ground.plan;
     Random random(scramble(crater.seed));
     const float largest_m = std::clamp(0.45F * crater.radius_m, narrowest_m, widest_m);
@@ -85,7 +85,7 @@ std::vector<Thrown> cut_slabs(const TerrainGround& ground, const Crater& crater,
         constexpr float golden_angle_rad = 2.3999632F;
         const float smallness = (static_cast<float>(slot) + random.unit()) / static_cast<float>(most);
         RubblePiece slab;
-        shape_slab(slab, glm::mix(largest_m, narrowest_m, smallness), random);
+        shape_slab(slab, glm::mix(largest_m, narrowest_m, 0.5F * (smallness + std::sqrt(smallness))), random);
         const float own_reach_m = reach_m(slab);
         for (int attempt = 0; attempt < tries; ++attempt) {
             const Vec2 direction = heading(golden_angle_rad * static_cast<float>(slot) + random.between(-0.5F, 0.5F));
@@ -135,8 +135,9 @@ ConvexHull hull_of(const RubblePiece& piece) {
     ConvexHull hull;
     hull.points_m.reserve(2 * piece.outline_m.size());
     for (const Vec2 corner_m : std::span(piece.outline_m).first(piece.corners)) {
-        for (const float side : {-0.5F, 0.5F})
-            hull.points_m.emplace_back(corner_m.x, side * piece.thickness_m, corner_m.y);
+        const Vec2 under_m = piece.underside_m(corner_m);
+        hull.points_m.emplace_back(corner_m.x, piece.thickness_m / 2, corner_m.y);
+        hull.points_m.emplace_back(under_m.x, -piece.thickness_m / 2, under_m.y);
     }
     return hull;
 }

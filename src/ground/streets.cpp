@@ -9,6 +9,7 @@ constexpr float sidewalk_rise_m = 0.12F;
 constexpr float curb_rise_m = 0.13F;
 constexpr float verge_m = 1.5F; // over which the ground falls back from a sidewalk
 constexpr float line_width_m = 0.12F;
+constexpr float shortest_line_m = 1.5F;
 constexpr float edge_line_inset_m = 0.4F;
 constexpr float crosswalk_width_m = 3;
 constexpr float crosswalk_bar_m = 0.5F;
@@ -58,6 +59,7 @@ public:
             for (const float along_m : street_.crosswalks_m)
                 cut_out(spans_m, along_m + Vec2(-1, 1) * (crosswalk_width_m / 2 + 0.6F));
             for (const Vec2 span_m : spans_m) {
+                if (span_m.y - span_m.x < shortest_line_m) continue;
                 Marking marking{{place_m(span_m.x, aside_m), place_m(span_m.y, aside_m), line_width_m}, 3};
                 if (line > 0 && line < street_.lanes) marking.gap_m = 3;
                 if (2 * line == street_.lanes) marking.colour = yellow;

@@ -19,12 +19,6 @@ Pose seen_from(const Pose& viewer, const Pose& pose) {
     return {viewer.to_local(pose.position_m), glm::conjugate(viewer.rotation) * pose.rotation};
 }
 
-Bounds moved(const Bounds& box_m, const Pose& pose) {
-    Bounds result_m;
-    for (const Vec3 corner_m : corners(box_m)) result_m.add(pose.to_world(corner_m));
-    return result_m;
-}
-
 Polygon clipped(Polygon polygon, const Bounds& box_m) {
     for (int side = 0; side < 6; ++side) {
         const int axis = side / 2;
@@ -70,11 +64,18 @@ void lay(GroundMesh& mesh, const Polygon& ground_m, Vec3 normal, const PatchDef&
     }
 }
 
-void drape(GroundMesh& mesh, const PatchDef& patch, const Props::Item& ground) {
+// Something that a patch lies on.
+struct Bed {
+    const GroundMesh* mesh = nullptr;
+    Pose pose;
+    std::shared_ptr<const void> source;
+};
+
+void drape(GroundMesh& mesh, const PatchDef& patch, const Bed& bed) {
     constexpr float least_upward = 0.3F;
-    const GroundMesh& under = ground.triangles->mesh;
-    const Pose to_patch = seen_from(patch.pose, ground.prop->pose);
-    const Bounds near_m = moved(reach_of(patch), seen_from(ground.prop->pose, patch.pose));
+    const GroundMesh& under = *bed.mesh;
+    const Pose to_patch = seen_from(patch.pose, bed.pose);
+    const Bounds near_m = enclosing(seen_from(bed.pose, patch.pose), reach_of(patch));
     for (std::size_t first = 0; first < under.indices.size(); first += 3) {
         const auto triangle = std::span(under.indices).subspan(first, 3);
         Bounds bounds_m;
@@ -93,40 +94,47 @@ void drape(GroundMesh& mesh, const PatchDef& patch, const Props::Item& ground) {
 }
 
 // Terrain and meshes may be uneven, so a patch follows them. Boxes count along with them if they have a surface.
-std::vector<Props::Item> ground_under(const PatchDef& patch, const Props& props) {
-    std::vector<Props::Item> under;
-    bool uneven = false;
+std::vector<Bed> ground_under(const PatchDef& patch, const Props& props, std::span<const Terrain::Ground> tiles) {
+    std::vector<Bed> under;
+    for (const auto& [source, tile] : tiles) {
+        under.push_back({&tile->top, {tile->origin_m}, source});
+        under.push_back({&tile->dug, {tile->origin_m}, source});
+    }
+    bool uneven = !tiles.empty();
     for (const Props::Item& item : props.items()) {
         const Shape& shape = *item.prop->shape;
         const bool terrain = std::holds_alternative<HeightField>(shape) || std::holds_alternative<TriangleMesh>(shape);
         if (!terrain && !item.prop->surface) continue;
-        if (!moved(reach_of(patch), seen_from(item.prop->pose, patch.pose)).overlaps(item.triangles->bounds_m))
+        if (!enclosing(seen_from(item.prop->pose, patch.pose), reach_of(patch)).overlaps(item.triangles->bounds_m))
             continue;
-        under.push_back(item);
+        under.push_back({&item.triangles->mesh, item.prop->pose, item.prop->shape});
         uneven |= terrain;
     }
-    return uneven ? under : std::vector<Props::Item>();
+    return uneven ? under : std::vector<Bed>();
 }
 
 } // namespace
 
-const GpuMesh& Patches::mesh_of(const PatchDef& patch, const Props& props) {
-    const std::vector<Props::Item> under = ground_under(patch, props);
+const GpuMesh& Patches::mesh_of(const PatchDef& patch, Props& props, const Pass& pass) {
+    const auto tiles = props.breakable().ground_under(enclosing(patch.pose, reach_of(patch)), pass);
+    const std::vector<Bed> under = ground_under(patch, props, tiles);
     decltype(meshes_)::key_type key{{patch.size_m.x, patch.size_m.y, patch.size_m.z, patch_height_m(patch.surface)},
                                     {}};
-    for (const Props::Item& item : under) {
-        const auto [position_m, rotation] = seen_from(patch.pose, item.prop->pose);
+    for (const Bed& bed : under) {
+        const auto [position_m, rotation] = seen_from(patch.pose, bed.pose);
         key.first.insert(key.first.end(),
                          {position_m.x, position_m.y, position_m.z, rotation.x, rotation.y, rotation.z});
-        key.second.push_back(item.prop->shape);
+        key.first.push_back(static_cast<float>(bed.mesh->indices.size()));
+        key.second.push_back(bed.source);
     }
     const auto [entry, added] = meshes_.try_emplace(std::move(key));
     entry->second.used = true;
     if (!added) return entry->second.mesh;
 
     GroundMesh mesh;
-    for (const Props::Item& item : under) drape(mesh, patch, item);
-    if (mesh.indices.empty()) {
+    for (const Bed& bed : under) drape(mesh, patch, bed);
+    // Where a crater has taken all of its ground, nothing is left of it.
+    if (mesh.indices.empty() && tiles.empty()) {
         const float x = patch.size_m.x / 2;
         const float z = patch.size_m.z / 2;
         lay(mesh, {{-x, 0, -z}, {-x, 0, z}, {x, 0, z}, {x, 0, -z}}, {0, 1, 0}, patch);
@@ -134,9 +142,11 @@ const GpuMesh& Patches::mesh_of(const PatchDef& patch, const Props& props) {
     return entry->second.mesh = mesh.upload();
 }
 
-void Patches::draw(std::span<const PatchDef> patches, const Props& props, const Pass& pass) {
-    std::erase_if(meshes_, [](auto& entry) { return !entry.second.used; });
-    for (auto& [key, cached] : meshes_) cached.used = false;
+void Patches::draw(std::span<const PatchDef> patches, Props& props, const Pass& pass) {
+    if (!pass.mirror) {
+        std::erase_if(meshes_, [](auto& entry) { return !entry.second.used; });
+        for (auto& [key, cached] : meshes_) cached.used = false;
+    }
     begin_blending();
     glEnable(GL_CULL_FACE);
     glEnable(GL_POLYGON_OFFSET_FILL);
@@ -152,7 +162,7 @@ void Patches::draw(std::span<const PatchDef> patches, const Props& props, const 
             program.set("blob_first_waves", Vec4(waves[0], waves[1]));
             program.set("blob_last_waves", Vec4(waves[2], waves[3]));
         }
-        mesh_of(patch, props).draw();
+        mesh_of(patch, props, pass).draw();
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_CULL_FACE);

@@ -25,9 +25,7 @@ std::vector<Props::Layer> upload_layers(std::span<const SurfaceId> cells, int co
         for (const int cell : layer.cells) part.add_cell(cell + cell / columns, columns + 1);
         Props::Layer& uploaded = layers.emplace_back(layer.surface);
         uploaded.triangles.add_triangles(part.indices);
-        bind_texture(Unit::cover, uploaded.cover);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, columns, columns, 0, GL_RED, GL_UNSIGNED_BYTE, layer.cover.data());
-        set_clamped_filter(GL_LINEAR);
+        upload_cover(uploaded.cover, layer, columns);
     }
     return layers;
 }
@@ -40,6 +38,7 @@ Props::Triangles::Triangles(const Shape& shape)
 void Props::prepare(const Frame& frame) {
     shapes_.drop_dead();
     terrains_.drop_dead();
+    breakable_.prepare(frame);
     items_.clear();
     for (const PropView& prop : frame.props) {
         if (!prop.shape) continue;
@@ -50,7 +49,7 @@ void Props::prepare(const Frame& frame) {
     std::ranges::stable_sort(items_, {}, size_m);
 }
 
-void Props::draw_shadows(const Pass& pass) const {
+void Props::draw_shadows(const Pass& pass) {
     Program& program = pass.programs.use("depth.glsl");
     glEnable(GL_CULL_FACE);
     for (const auto& [prop, triangles] : items_) {
@@ -58,6 +57,7 @@ void Props::draw_shadows(const Pass& pass) const {
         program.set("to_sun_clip", pass.to_clip * pass.placement(prop->pose));
         triangles->gpu.draw();
     }
+    breakable_.draw_shadows(pass);
     glDisable(GL_CULL_FACE);
 }
 
@@ -96,6 +96,7 @@ void Props::draw(const Pass& pass) {
         set_pull(program, pull_of(item));
         item.triangles->gpu.draw();
     }
+    breakable_.draw(pass);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_CULL_FACE);
 }

@@ -3,6 +3,7 @@
 
 #include "render/pass.hpp"
 #include "render/shared_cache.hpp"
+#include "render/terrain.hpp"
 #include "render/tessellate.hpp"
 
 namespace crumple::render {
@@ -11,7 +12,7 @@ class Props {
 public:
     // `frame` must live until the last of the calls below.
     void prepare(const Frame& frame);
-    void draw_shadows(const Pass& pass) const;
+    void draw_shadows(const Pass& pass);
     void draw(const Pass& pass);
 
     struct Layer {
@@ -32,6 +33,7 @@ public:
         const Triangles* triangles = nullptr;
     };
     const std::vector<Item>& items() const { return items_; }
+    Terrain& breakable() { return breakable_; }
 
 private:
     void draw_terrain(const Item& item, const HeightField& field, const Pass& pass);
@@ -39,6 +41,7 @@ private:
     SharedCache<Shape, Triangles> shapes_;
     SharedCache<std::vector<SurfaceId>, std::vector<Layer>> terrains_;
     std::vector<Item> items_;
+    Terrain breakable_;
 };
 
 } // namespace crumple::render

@@ -31,7 +31,7 @@ std::vector<BodyId> sleepers_to_keep(Host& host, const TerrainPlan& plan, const 
     std::vector<BodyId> near;
     const float reach_m = 1.2F * crater.radius_m + margin_m;
     host.find_bodies(column(crater.centre_m - reach_m, crater.centre_m + reach_m), near);
-    host.find_bodies(tiles_m.grown(margin_m), sleepers);
+    host.find_bodies(tiles_m.grown(2 * margin_m), sleepers);
     std::erase_if(sleepers,
                   [&](BodyId body) { return !host.is_asleep(body) || std::ranges::binary_search(near, body); });
     return sleepers;

@@ -1,4 +1,5 @@
 // The level, in the look whose file the preamble names. COVER is a layer of terrain, and BLOB is water or oil.
+// CRUST is breakable ground: its top, or with STRATA its inside. CLEAN_EDGE is a layer that does not fray.
 VARYING vec3 position_m;
 VARYING vec3 smooth_normal;
 VARYING vec3 smooth_tangent;
@@ -11,9 +12,16 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 coordinate_m;
 layout(location = 3) in vec3 tangent;
+#ifdef CRUST
+layout(location = 4) in vec3 crust_of_vertex;
+out vec3 crust;
+#endif
 invariant gl_Position;
 
 void main() {
+#ifdef CRUST
+    crust = crust_of_vertex;
+#endif
     position_m = (placement * vec4(position, 1.0)).xyz;
     smooth_normal = mat3(placement) * normal;
     smooth_tangent = mat3(placement) * tangent;
@@ -22,9 +30,13 @@ void main() {
 }
 #else
 #include "light.glsl"
+#if defined(CRUST) && !defined(STRATA)
+#include "crust.glsl"
+#endif
 uniform sampler2D cover_map;
 uniform float cover_cell_m;
 uniform float cover_width_m;
+uniform vec2 cover_corner_m;
 uniform vec2 blob_half_size_m;
 uniform float blob_mean_radius;
 uniform vec4 blob_first_waves;
@@ -59,11 +71,21 @@ float inside_blob_m() {
 
 // The edge of a layer frays, so that the grid of cells does not show.
 float layer_cover(Spot spot) {
-    vec2 wander = sloped_noise(next_octave * ground_m * (0.4 / cover_cell_m)).yz * (0.2 * cover_cell_m);
-    float share = textureLod(cover_map, (ground_m + wander) / cover_width_m, 0.0).r;
-    float fray = 0.3 * grain(spot, 0.45 * cover_cell_m).x + 0.3 * grain(spot, 0.06).x;
-    float edge = min(0.07 + spot.pixel_m / cover_cell_m, 0.25);
+#ifdef CLEAN_EDGE
+    float laid = textureLod(cover_map, (ground_m - cover_corner_m) / cover_width_m, 0.0).r;
+    return saturate((laid - 0.5) / (fwidth(laid) + 1e-3) + 0.5);
+#else
+#ifdef CRUST
+    const float wildness = 0.3; // the true edge is known, so there is little to hide
+#else
+    const float wildness = 1.0;
+#endif
+    vec2 wander = sloped_noise(next_octave * ground_m * (0.4 / cover_cell_m)).yz * (0.2 * wildness * cover_cell_m);
+    float share = textureLod(cover_map, (ground_m - cover_corner_m + wander) / cover_width_m, 0.0).r;
+    float fray = 0.3 * wildness * grain(spot, 0.45 * cover_cell_m).x + 0.3 * grain(spot, 0.06).x;
+    float edge = min(0.07 * wildness + spot.pixel_m / cover_cell_m, 0.25);
     return ramp(0.5 - edge, 0.5 + edge, share + fray * 4.0 * share * (1.0 - share));
+#endif
 }
 
 void main() {
@@ -81,6 +103,9 @@ void main() {
     alpha = layer_cover(spot);
 #endif
     Look ground = look(spot);
+#if defined(CRUST) && !defined(STRATA)
+    finish_crust(ground, spot);
+#endif
     vec3 normal = normalize(level - ground.slope.x * smooth_tangent - ground.slope.y * cross(smooth_tangent, level));
 
     float open = mix(1.0, open_sky(), 0.45 + 0.55 * max(level.y, 0.0));
