@@ -1,6 +1,7 @@
 // A fleet of `swap` cars hitting a wall, against the same fleet driving on.
 #include "benchmark.hpp"
 #include "core/failure.hpp"
+#include "world/swap_shape.hpp"
 
 #include <crumple/paint.hpp>
 #include <crumple/scene.hpp>
@@ -53,6 +54,18 @@ double car_tick_us(const SharedCarModel& model, const Run& run) {
     return us / (cars * ticks);
 }
 
+// All that the model itself does in that crash, and it does it once.
+double stage_change_us(const CarModel& model) {
+    const lattice::Structure structure(model.lattice);
+    std::vector<PanelStatus> statuses(model.swap_panels.size());
+    statuses.at(0).stage = SwapStage::gone;
+    double least_us = infinity;
+    for (int round = 0; round < 100; ++round) {
+        least_us = std::min(least_us, time_us([&] { blend_stages(structure, model.swap_panels, statuses, {}, {}); }));
+    }
+    return least_us;
+}
+
 Result<Measurement> swap_tick(const Subject& subject) {
     constexpr DamageSettings swap{.model = DamageModel::swap};
     constexpr std::array runs = {Run{"us", swap},
@@ -69,6 +82,7 @@ Result<Measurement> swap_tick(const Subject& subject) {
                 figures[run.figure] = round == 0 ? us : std::min(us, figures[run.figure]);
             }
         }
+        figures["stage_change_us"] = stage_change_us(*subject.sedan);
         const double us = figures.extract("us").mapped();
         const double baseline_us = figures.extract("baseline_us").mapped();
         return Measurement{us, baseline_us, "the same car rolling on at 56 km/h for that second, with no wall",

@@ -9,13 +9,15 @@
 namespace crumple::bake {
 namespace {
 
-constexpr float crash_speed_mps = 17;
+constexpr float crash_speed_mps = 20;
 constexpr float slice_s = 4 * lattice_step_s;
 constexpr int most_slices = 48;
+constexpr int springing_back_rests = 12;
+constexpr float near_enough = 0.95F;
 constexpr float bar_radius_share = 0.22F; // of the car's width
 // How deep a wrecked panel is pushed in, as a share of the body's size along each axis. On a sedan, these are what a
 // wall leaves at 56 km/h and another car in its side at 50.
-constexpr Vec3 wrecked_shares{0.15F, 0.2F, 0.11F};
+constexpr Vec3 wrecked_shares{0.15F, 0.2F, 0.1F};
 constexpr float damaged_share_of_wrecked = 0.4F;
 // The whole body flexes by less than this, and springs back.
 constexpr float elastic_m = 0.006F;
@@ -46,43 +48,72 @@ Obstacles striker_for(const PanelSite& site, const LatticeModel& lattice, float 
     return striker;
 }
 
-std::vector<Vec3> lasting_shifts_m(const LatticeModel& lattice, std::vector<Vec3> shape_m) {
-    for (std::size_t node = 0; node < shape_m.size(); ++node) {
-        const Vec3 shift_m = shape_m[node] - lattice.nodes[node].position_m;
-        shape_m[node] = shift_m * std::clamp(glm::length(shift_m) / elastic_m - 1, 0.0F, 1.0F);
+// One crash, which is stopped to look at whenever the dent may be deep enough.
+class PanelCrash {
+public:
+    PanelCrash(const PanelSite& site, const lattice::Structure& structure, float bar_radius_m)
+        : normal_(site.panel.normal), body_(structure) {
+        body_.place({}, {{}, crash_speed_mps * normal_}, Vec3(0));
+        island_.obstacles = striker_for(site, structure.model, bar_radius_m);
     }
-    return shape_m;
-}
 
-// One crash gives both stages, each at the moment when the dent is deep enough. A car that spins away sooner gives
-// the deepest that it got.
-SwapPanel crash(const PanelSite& site, const lattice::Structure& structure, Vec3 body_m) {
-    const LatticeModel& model = structure.model;
-    SwapPanel panel = site.panel;
-    lattice::Lattice body(structure);
-    body.place({}, {{}, crash_speed_mps * panel.normal}, Vec3(0));
-    lattice::Island island;
-    island.lattices = {&body};
-    island.obstacles = striker_for(site, model, bar_radius_share * body_m.x);
-
-    const float wrecked_m = glm::dot(panel.normal * panel.normal, wrecked_shares * body_m);
-    panel.damaged_shifts_m = panel.wrecked_shifts_m = std::vector<Vec3>(model.nodes.size(), Vec3(0));
-    std::vector<Vec3> shape_m;
-    float deepest_m = 0;
-    for (int slice = 0; slice < most_slices && deepest_m < wrecked_m; ++slice) {
-        island.step(lattice::choose_kernels(true), Vec3(0), slice_s);
-        body.measure(shape_m);
-        float depth_m = 0;
-        for (const int node : structure.surface_nodes)
-            depth_m = std::max(depth_m, glm::dot(model.nodes[node].position_m - shape_m[node], panel.normal));
-        if (!std::ranges::all_of(shape_m, is_finite)) break;
-        if (depth_m <= deepest_m) continue;
-        panel.wrecked_shifts_m = lasting_shifts_m(model, shape_m);
-        if (deepest_m < damaged_share_of_wrecked * wrecked_m) panel.damaged_shifts_m = panel.wrecked_shifts_m;
-        deepest_m = depth_m;
+    // The shifts of a dent that stays this deep, or as deep as it gets before the car stops or spins away.
+    std::vector<Vec3> crush_to(float wanted_m) {
+        island_.lattices = {&body_};
+        while (slices_ < most_slices) {
+            ++slices_;
+            island_.step(lattice::choose_kernels(true), Vec3(0), slice_s);
+            const float loaded_m = depth_m(body_);
+            if (loaded_m < wanted_m + spring_m_) continue;
+            const float lasting_m = depth_m(unloaded());
+            spring_m_ = loaded_m - lasting_m;
+            if (lasting_m >= near_enough * wanted_m) return shifts_m();
+        }
+        depth_m(unloaded());
+        return shifts_m();
     }
-    return panel;
-}
+
+private:
+    // Leaves the shape that it measured in `shape_m_`.
+    float depth_m(const lattice::Lattice& body) {
+        body.measure(shape_m_);
+        float deepest_m = 0;
+        for (const int node : body.structure->surface_nodes) {
+            const Vec3 built_m = body.structure->model.nodes[node].position_m;
+            deepest_m = std::max(deepest_m, glm::dot(built_m - shape_m_[node], normal_));
+        }
+        return deepest_m;
+    }
+
+    // The body once it has sprung back. Cells that were kept squashed would push linings through the skin.
+    lattice::Lattice unloaded() const {
+        lattice::Lattice body = body_;
+        lattice::Island alone;
+        alone.lattices = {&body};
+        for (int rest = 0; rest < springing_back_rests; ++rest) {
+            for (int node = 0; node < body.structure->node_count; ++node) body.velocity_mps.set(node, Vec3(0));
+            alone.step(lattice::choose_kernels(true), Vec3(0), 2 * slice_s);
+        }
+        return body;
+    }
+
+    std::vector<Vec3> shifts_m() const {
+        std::vector<Vec3> all_m(shape_m_.size(), Vec3(0));
+        if (!std::ranges::all_of(shape_m_, is_finite)) return all_m;
+        for (std::size_t node = 0; node < all_m.size(); ++node) {
+            const Vec3 shift_m = shape_m_[node] - body_.structure->model.nodes[node].position_m;
+            all_m[node] = shift_m * std::clamp(glm::length(shift_m) / elastic_m - 1, 0.0F, 1.0F);
+        }
+        return all_m;
+    }
+
+    Vec3 normal_;
+    lattice::Lattice body_;
+    lattice::Island island_;
+    std::vector<Vec3> shape_m_;
+    float spring_m_ = 0; // how far the dent came back when it was last unloaded
+    int slices_ = 0;
+};
 
 } // namespace
 
@@ -93,7 +124,13 @@ std::vector<SwapPanel> crash_panels(const CarModel& car) {
     const std::vector<PanelSite> sites = find_panel_sites(car);
     std::vector<SwapPanel> panels;
     panels.reserve(sites.size());
-    for (const PanelSite& site : sites) panels.push_back(crash(site, structure, body_m.size()));
+    for (const PanelSite& site : sites) {
+        SwapPanel& panel = panels.emplace_back(site.panel);
+        const float wrecked_m = glm::dot(panel.normal * panel.normal, wrecked_shares * body_m.size());
+        PanelCrash crash(site, structure, bar_radius_share * body_m.size().x);
+        panel.damaged_shifts_m = crash.crush_to(damaged_share_of_wrecked * wrecked_m);
+        panel.wrecked_shifts_m = crash.crush_to(wrecked_m);
+    }
     return panels;
 }
 

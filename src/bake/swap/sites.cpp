@@ -13,6 +13,7 @@ constexpr int most_along_car = 6;
 // A corner is struck by a wall at about 30°, and the roof's edge at 25°, as in a roof strength test.
 constexpr float corner_slant = 0.58F;
 constexpr float roof_slant = 0.47F;
+constexpr float rear_slant = 0.3F;
 // A bar that lies askew leaves a dent that looks like an accident's.
 constexpr float bar_slant = 0.15F;
 
@@ -63,10 +64,12 @@ private:
         const std::string name = end > 0 ? "front" : "rear";
         const float height_m = part > 0 ? sheets_m_[part].centre().y : body_m_.low.y + 0.2F * body_m_.size().y;
         const Vec3 tip_m(0, height_m, end > 0 ? body_m_.high.z : body_m_.low.z);
-        add(name, part, tip_m, {0, 0, end});
+        // What meets the rear is mostly another car's nose, which is low.
+        const float dip = end > 0 ? 0 : -rear_slant;
+        add(name, part, tip_m, {0, dip, end});
         for (const float side : {1.0F, -1.0F}) {
             const Vec3 corner_m = tip_m + body_m_.size().x * Vec3(0.36F * side, 0, -0.06F * end);
-            add(name + "_" + side_name(side), part, corner_m, {corner_slant * side, 0, end});
+            add(name + "_" + side_name(side), part, corner_m, {corner_slant * side, dip, end});
         }
     }
 
