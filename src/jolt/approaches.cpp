@@ -1,6 +1,7 @@
 #include "jolt/physics.hpp"
 
 #include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
@@ -21,18 +22,18 @@ public:
 
     // Points are reported where the car is now, which is behind where a sweep met them.
     JPH::Vec3 travel_m = JPH::Vec3::sZero();
-
-    // A sweep that starts in touch may report its own direction as the normal, so such hits are only noted.
-    bool started_in_touch = false;
+    // Where Jolt can find no normal, as in a graze, it gives the sweep's direction. These are the index and the
+    // fraction of each hit that may be one.
+    std::vector<std::pair<std::size_t, float>> doubtful;
 
     void AddHit(const typename Base::ResultType& hit) override {
-        if constexpr (requires { hit.mFraction; }) {
-            started_in_touch |= hit.mFraction <= 0;
-            if (hit.mFraction <= 0) return;
-        }
         const JPH::Vec3 on_other_m = origin_m_ + hit.mContactPointOn2;
         JPH::Vec3 on_car_m = on_other_m;
-        if constexpr (requires { hit.mFraction; }) on_car_m -= travel_m * hit.mFraction;
+        if constexpr (requires { hit.mFraction; }) {
+            on_car_m -= travel_m * hit.mFraction;
+            if (hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero()).IsClose(travel_m.Normalized(), 1e-8F))
+                doubtful.emplace_back(found_.size(), hit.mFraction);
+        }
         found_.push_back({from_jolt(other_.GetID()), from_jolt(on_car_m),
                           from_jolt(-hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero())),
                           std::max(hit.mPenetrationDepth, 0.0F), from_jolt(other_.GetPointVelocity(on_other_m)),
@@ -57,25 +58,30 @@ void meet(const JPH::Body& car, const JPH::Body& other, JPH::Vec3 travel_m, floa
     const JPH::TransformedShape target(other.GetCenterOfMassPosition(), rotation_after(other, dt_s), other.GetShape(),
                                        other.GetID());
     const float distance_m = travel_m.Length();
-    const auto collide = [&](float separation_m) {
+    if (distance_m < contact_distance_m) {
         JPH::CollideShapeSettings settings;
-        settings.mMaxSeparationDistance = separation_m;
-        settings.mActiveEdgeMovementDirection = travel_m;
+        settings.mMaxSeparationDistance = contact_distance_m + distance_m;
         ApproachCollector<JPH::CollideShapeCollector> collector(other, origin_m, found);
         target.CollideShape(car.GetShape(), JPH::Vec3::sOne(), start, settings, origin_m, collector);
-    };
-    if (distance_m < contact_distance_m) {
-        collide(contact_distance_m + distance_m);
         return;
     }
     JPH::ShapeCastSettings settings;
+    settings.mReturnDeepestPoint = true;
     settings.mBackFaceModeConvex = JPH::EBackFaceMode::CollideWithBackFaces;
     settings.mActiveEdgeMovementDirection = travel_m;
     ApproachCollector<JPH::CastShapeCollector> collector(other, origin_m, found);
     collector.travel_m = travel_m * (1 + contact_distance_m / distance_m);
     target.CastShape(JPH::RShapeCast(car.GetShape(), JPH::Vec3::sOne(), start, collector.travel_m), settings, origin_m,
                      collector);
-    if (collector.started_in_touch) collide(contact_distance_m);
+    for (const auto& [index, fraction] : collector.doubtful) {
+        JPH::CollideShapeSettings touching;
+        touching.mMaxSeparationDistance = contact_distance_m;
+        JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> closest;
+        target.CollideShape(car.GetShape(), JPH::Vec3::sOne(), start.PostTranslated(collector.travel_m * fraction),
+                            touching, origin_m, closest);
+        if (closest.HadHit())
+            found[index].normal = from_jolt(-closest.mHit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero()));
+    }
 }
 
 } // namespace

@@ -8,6 +8,8 @@ constexpr JointStrength door_hinge{300e3F, 9000, 250};
 constexpr JointStrength door_latch{150e3F, 6000, 250};
 constexpr JointStrength lid_hinge{100e3F, 5000, 320};
 constexpr JointStrength lid_latch{70e3F, 3500, 350};
+constexpr JointStrength boot_hinge{220e3F, 5000, 300};
+constexpr JointStrength boot_latch{110e3F, 3500, 400};
 constexpr JointStrength bumper_mount{70e3F, 2500, 200};
 constexpr JointStrength fender_mount{60e3F, 1500, 200};
 
@@ -28,7 +30,7 @@ const PartProfile& stock_part_profile(PartKind kind) {
         {"other", lid_hinge, lid_latch, fender_mount},
         {"door", door_hinge, door_latch, bumper_mount, 20, 1.15F},
         {"bonnet", lid_hinge, lid_latch, bumper_mount, 20, 1.0F},
-        {"boot", lid_hinge, lid_latch, bumper_mount, 20, 1.3F},
+        {"boot", boot_hinge, boot_latch, bumper_mount, 20, 1.3F},
         {"bumper", lid_hinge, lid_latch, bumper_mount},
         {"fender", lid_hinge, lid_latch, fender_mount},
     }};

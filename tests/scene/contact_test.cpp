@@ -1,6 +1,8 @@
 // Cars against each other, and against every kind of body.
 #include "yard.hpp"
 
+#include <crumple/parts.hpp>
+
 namespace crumple::test {
 namespace {
 
@@ -22,6 +24,11 @@ Vec2 level_momentum(Trial& run) {
     for (const CarId car : run.world().cars()) {
         const CarStatus status = *run.world().status(car);
         momentum += status.mass.mass_kg * status.state.velocity_mps;
+        for (int index = 1; const auto part = part_status(run.world(), car, index); ++index) {
+            const Host& host = run.simulation().host();
+            if (part->state == PartState::loose)
+                momentum += host.mass_of(part->body).mass_kg * host.state(part->body).velocity_mps;
+        }
     }
     return {momentum.x, momentum.z};
 }

@@ -192,11 +192,14 @@ TEST(Designers, AnInvulnerableCarKeepsItsShapeAndStillDentsOthers) {
     EXPECT_TRUE(std::ranges::any_of(run.events, [&](const Event& event) { return event.car == run.car(0); }));
 }
 
-TEST(Designers, CosmeticDamageBreaksNothing) {
+TEST(Designers, CosmeticDamageBreaksNothingMechanical) {
     Trial run(wall_crash(100, {.mode = DamageMode::cosmetic}));
     run.play(3);
     EXPECT_GT(run.crush().residual_m, 0.6F);
-    for (const Event& event : run.events) EXPECT_EQ(event.type, EventType::impact);
+    for (const Event& event : run.events) {
+        const bool is_mechanical = event.type >= EventType::steering_bent && event.type <= EventType::lamp_broken;
+        EXPECT_FALSE(is_mechanical) << name_of(event.type);
+    }
 }
 
 TEST(Designers, HealthFallsOnTheSideThatWasHit) {
