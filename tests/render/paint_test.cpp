@@ -124,6 +124,25 @@ TEST_F(PaintDrawing, TiltBendsReflections) {
     EXPECT_LT(brightness(pixel_at(image, above, left_m)), brightness(pixel_at(image, above, right_m)) - 0.1F);
 }
 
+TEST_F(PaintDrawing, CloseUpAGrooveHasSharpEdgesAndAnEvenFadeOfScuffStaysSmooth) {
+    // The greatest change in green from one row of pixels to the next, where a texel is some ten pixels wide.
+    const auto steepest = [&](RenderQuality quality, PaintTexel (*texel_in_row)(int)) {
+        PaintTile tile;
+        for (int texel = 0; texel < std::ssize(tile); ++texel) tile[texel] = texel_in_row(texel / paint_tile_size);
+        Frame frame{.cars = {view_of(paintable_car())}};
+        frame.cars[0].paint = std::make_shared<PaintMap>(PaintMap{paint_tile_size, {std::make_shared<PaintTile>(tile)}});
+        const Image image = shoot(frame, overhead(0.8F, {0, 1, 0}), {.quality = quality, .reflections_per_frame = 0});
+        float most = 0;
+        for (int y = 1; y < side_px; ++y) {
+            for (int x = 0; x < side_px; ++x) most = std::max(most, std::abs(pixel(image, x, y).g - pixel(image, x, y - 1).g));
+        }
+        return most;
+    };
+    const auto groove = [](int row) { return row == 16 ? PaintTexel{.scratch = 160} : PaintTexel(); };
+    EXPECT_GT(steepest(RenderQuality::high, groove), 2 * steepest(RenderQuality::low, groove));
+    EXPECT_LT(steepest(RenderQuality::high, [](int row) { return PaintTexel{.scuff = static_cast<std::uint8_t>(4 * row)}; }), 0.04F);
+}
+
 TEST_F(PaintDrawing, UploadsOnlyWhatHasChanged) {
     constexpr std::size_t tile_with_mipmaps_bytes = sizeof(PaintTile) * 85 / 64;
     Frame frame{.cars = {view_of(paintable_car())}};
@@ -144,7 +163,8 @@ TEST_F(PaintDrawing, UploadsOnlyWhatHasChanged) {
 TEST_F(PaintDrawing, AFarCarHoldsOnlyTheCoarseLevelsOfItsMap) {
     constexpr int size = 1024;
     Frame frame{.cars = {view_of(paintable_car())}};
-    for (int tile = 0; tile < size; ++tile) frame.cars[0].paint = with_tile(frame.cars[0].paint, tile, {.scratch = 255}, size);
+    for (int tile = 0; tile < size; ++tile)
+        frame.cars[0].paint = with_tile(frame.cars[0].paint, tile, {.scratch = 255}, size);
     shoot(frame, overhead(2, {0, 1, 0}));
     const std::size_t near_bytes = stats().paint_bytes_held;
     const Camera far = overhead(20);

@@ -122,7 +122,8 @@ Damage find_wear(const CarView& car) {
     for (const CarMesh& mesh : car.model->meshes) {
         for (std::size_t vertex = 0; vertex < mesh.atlas_uvs.size() && is_shown(car, mesh); ++vertex) {
             const glm::ivec2 at(mesh.atlas_uvs[vertex] * static_cast<float>(car.paint->size));
-            const PaintTexel texel = car.paint->at(std::min(at.x, car.paint->size - 1), std::min(at.y, car.paint->size - 1));
+            const PaintTexel texel =
+                car.paint->at(std::min(at.x, car.paint->size - 1), std::min(at.y, car.paint->size - 1));
             if (texel.scuff + texel.scratch <= most_wear) continue;
             most_wear = texel.scuff + texel.scratch;
             damage.centre_m = mesh.surface.positions[vertex];

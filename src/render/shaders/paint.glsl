@@ -128,8 +128,8 @@ PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) 
     }
     float turn = 0.5 * atan(doubled.y, doubled.x);
     // The even fading of a dent's scuff has a direction too, but is no streak.
-    float streaked = smoothstep(0.2, 0.7, length(doubled) / change) *
-                     smoothstep(0.01, 0.06, change - dot(ramp, ramp) / 9.0 + mean.a);
+    float uneven = smoothstep(0.01, 0.06, change - dot(ramp, ramp) / 9.0 + mean.a);
+    float streaked = uneven * smoothstep(0.2, 0.7, length(doubled) / change);
     vec2 along = vec2(-sin(turn), cos(turn)) * (1.2 * streaked) / size;
     vec4 texel = (textureLod(map, uv, 0.0) + textureLod(map, uv + along, 0.0) + textureLod(map, uv - along, 0.0)) / 3.0;
 
@@ -147,7 +147,7 @@ PaintWear paint_close_up(sampler2D map, vec2 uv, vec2 size, float pixel_texels) 
     float shade = 1.0 - 0.68 * smoothstep(0.5, 1.35, depth);
     // The slope of a groove's walls belongs to the cut. The paint beside it keeps only that of the dent.
     vec2 tilt = paint_tilt(mix(texel, mean, smoothstep(0.0, 0.06, mean.a) * (1.0 - cut)));
-    float grain = max(1.0 + 3.5 * streaked * lines + 1.2 * (1.0 - streaked) * chips, 0.0);
+    float grain = max(1.0 + 3.5 * streaked * lines + 1.2 * uneven * chips, 0.0);
     float scuff = max(texel.b, 0.6 * texel.a) * mix(grain, 1.0, texel.b * texel.b * (1.0 - streaked));
     return PaintWear(tilt, min(scuff, 1.0), texel.a, cut, shade);
 }
