@@ -6,6 +6,7 @@
 #include <crumple/image.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace crumple::scene {
 namespace {
@@ -16,6 +17,7 @@ constexpr Vec3 primer_colour{0.5F, 0.5F, 0.48F};
 constexpr float worn_roughness = 0.65F;
 
 constexpr int largest_side = 4096;
+constexpr float fine_trim_share = 0.03F; // of the atlas; such a material gets smaller textures
 constexpr int gutter_texels = 3;
 
 float cross(Vec2 a, Vec2 b) {
@@ -94,15 +96,15 @@ public:
     }
 
     // Colour, finish and normals.
-    std::array<Texture, 3> finish() {
+    std::array<Texture, 3> finish(const std::string& name) {
         for (int ring = 1; ring <= gutter_texels; ++ring) grow(ring);
-        std::array<Texture, 3> textures = {{{"worn_colour"}, {"worn_finish"}, {"worn_normals"}}};
+        std::array<Texture, 3> textures = {{{name + "_colour"}, {name + "_finish"}, {name + "_normals"}}};
         for (std::size_t layer = 0; layer < textures.size(); ++layer) {
-            Image image{side_, side_};
-            image.rgba.reserve(4 * texels_.size());
+            Image image{side_, side_, Bytes(4 * texels_.size())};
+            std::uint8_t* rgba = image.rgba.data();
             for (const Texel& texel : texels_) {
-                const glm::u8vec4 rgba = (texel.ring < 0 ? background_ : texel).layers[layer];
-                for (int channel = 0; channel < 4; ++channel) image.rgba.push_back(rgba[channel]);
+                std::memcpy(rgba, &(texel.ring < 0 ? background_ : texel).layers[layer], 4);
+                rgba += 4;
             }
             textures[layer].encoded = or_fail(encode_png(image));
         }
@@ -214,43 +216,53 @@ private:
     std::map<int, Image> images_;
 };
 
+float atlas_share(std::span<Mesh* const> meshes) {
+    float share = 0;
+    for (const Mesh* mesh : meshes) {
+        for (std::size_t corner = 0; corner < mesh->indices.size(); corner += 3) {
+            const auto at = [&](int step) { return mesh->uv_sets.back()[mesh->indices[corner + step]]; };
+            share += 0.5F * std::abs(cross(at(1) - at(0), at(2) - at(0)));
+        }
+    }
+    return share;
+}
+
+// The meshes have one material, and the atlas in the same UV set.
+void bake_material(Model& model, std::span<Mesh* const> meshes, const PaintMap& map, int atlas_size) {
+    Material material = model.materials[meshes[0]->material];
+    const int plain_side = atlas_share(meshes) < fine_trim_share ? map.size / 2 : map.size;
+    Baker baker(model, map, std::min(material.base_colour_map.texture >= 0 ? atlas_size : plain_side, largest_side));
+    for (const Mesh* mesh : meshes) baker.draw(*mesh);
+    std::array<Texture, 3> textures = baker.finish(material.name);
+    const auto use = [&](Texture& texture) {
+        model.textures.push_back(std::move(texture));
+        return TextureUse{.texture = static_cast<int>(model.textures.size()) - 1,
+                          .uv_set = static_cast<int>(meshes[0]->uv_sets.size()) - 1,
+                          .wrap_u = TextureWrap::clamp,
+                          .wrap_v = TextureWrap::clamp};
+    };
+    material.name += "_worn";
+    material.base_colour = Vec4(1);
+    material.metallic = material.roughness = material.normal_scale = 1;
+    material.base_colour_map = use(textures[0]);
+    material.metallic_roughness_map = use(textures[1]);
+    material.normal_map = use(textures[2]);
+    for (Mesh* mesh : meshes) {
+        mesh->material = static_cast<int>(model.materials.size());
+        mesh->colours.clear();
+    }
+    model.materials.push_back(std::move(material));
+}
+
 } // namespace
 
 void bake_paint(Model& model, std::span<Mesh* const> meshes, const PaintMap& map, int atlas_size) {
-    std::vector<Mesh*> marked(meshes.begin(), meshes.end());
-    std::erase_if(marked, [&](const Mesh* mesh) { return !is_marked(*mesh, map); });
-    if (marked.empty()) return;
-    const bool has_livery = std::ranges::any_of(
-        marked, [&](const Mesh* mesh) { return model.materials[mesh->material].base_colour_map.texture >= 0; });
-    Baker baker(model, map, std::min(has_livery ? atlas_size : map.size, largest_side));
-    for (const Mesh* mesh : marked) baker.draw(*mesh);
-    const int first_texture = static_cast<int>(model.textures.size());
-    for (Texture& texture : baker.finish()) model.textures.push_back(std::move(texture));
-
-    std::map<std::pair<int, int>, int> worn_materials; // by the artist's material and the atlas's UV set
-    for (Mesh* mesh : marked) {
-        const int uv_set = static_cast<int>(mesh->uv_sets.size()) - 1;
-        const auto [worn, is_new] =
-            worn_materials.try_emplace({mesh->material, uv_set}, static_cast<int>(model.materials.size()));
-        if (is_new) {
-            Material material = model.materials[mesh->material];
-            const auto use = [&](int layer) {
-                return TextureUse{.texture = first_texture + layer,
-                                  .uv_set = uv_set,
-                                  .wrap_u = TextureWrap::clamp,
-                                  .wrap_v = TextureWrap::clamp};
-            };
-            material.name += "_worn";
-            material.base_colour = Vec4(1);
-            material.metallic = material.roughness = material.normal_scale = 1;
-            material.base_colour_map = use(0);
-            material.metallic_roughness_map = use(1);
-            material.normal_map = use(2);
-            model.materials.push_back(std::move(material));
-        }
-        mesh->material = worn->second;
-        mesh->colours.clear();
+    // Materials meet within a chart, so in one shared texture they would bleed into each other.
+    std::map<std::pair<int, std::size_t>, std::vector<Mesh*>> by_material;
+    for (Mesh* mesh : meshes) {
+        if (is_marked(*mesh, map)) by_material[{mesh->material, mesh->uv_sets.size()}].push_back(mesh);
     }
+    for (const auto& group : by_material) bake_material(model, group.second, map, atlas_size);
 }
 
 } // namespace crumple::scene

@@ -15,6 +15,8 @@ constexpr double same_scrape_s = 0.3;
 constexpr float next_spot_m = 0.2F;
 constexpr float next_grind_m = 0.5F;
 constexpr double next_grind_s = 0.14;
+// A scrape may be only a brush, so its first scratch is no longer than this much sliding.
+constexpr float first_touch_s = 0.15F;
 // A rough wall does not cut the same groove twice.
 constexpr Vec2 wander_m{0.35F, 0.07F};
 
@@ -66,9 +68,13 @@ void mark_paint(WorldState& world, const CarContact& contact, TrackedScrape& tra
     Random random(scramble(world.def.seed + car.id.value) + paint_of(car).scratches++);
     const Vec3 slide_mps = contact.spot.to_undamaged * -tracked.scrape.slide_mps;
     PaintMark mark = scrape_mark(site.centre_m, site.outward, slide_mps, random.next());
-    const Vec3 along = glm::normalize(slide_mps);
-    mark.centre_m += along * (wander_m.x * random.between(-1, 1));
-    mark.centre_m += glm::cross(site.outward, along) * (wander_m.y * random.between(-1, 1));
+    if (is_first) {
+        mark.radius_m = std::min(mark.radius_m, 0.5F * first_touch_s * glm::length(slide_mps));
+    } else {
+        const Vec3 along = glm::normalize(slide_mps);
+        mark.centre_m += along * (wander_m.x * random.between(-1, 1));
+        mark.centre_m += glm::cross(site.outward, along) * (wander_m.y * random.between(-1, 1));
+    }
     mark.parts = site.parts;
     queue_mark(world, car, mark);
 }

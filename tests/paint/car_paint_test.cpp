@@ -12,7 +12,7 @@
 namespace crumple::test {
 namespace {
 
-// Of the undamaged vertices that have any mark.
+// Of the undamaged bodywork that has any mark, sampled at four places on each triangle.
 struct Marked {
     Bounds bounds_m;
     std::set<int> parts;
@@ -23,13 +23,22 @@ Marked marked_on(const CarView& car) {
     Marked marked;
     if (!car.paint) return marked;
     for (const CarMesh& mesh : car.model->meshes) {
-        for (std::size_t vertex = 0; vertex < mesh.atlas_uvs.size(); ++vertex) {
-            const glm::ivec2 at(mesh.atlas_uvs[vertex] * static_cast<float>(car.paint->size));
-            const PaintTexel texel = car.paint->at(at.x, at.y);
-            if (texel == PaintTexel{}) continue;
-            marked.bounds_m.add(mesh.surface.positions[vertex]);
-            marked.parts.insert(mesh.part);
-            marked.scratched |= texel.scratch > 0;
+        if (mesh.atlas_uvs.empty()) continue;
+        const std::vector<std::uint32_t>& indices = mesh.surface.indices;
+        for (std::size_t first = 0; first < indices.size(); first += 3) {
+            for (const Vec3 weights : {Vec3(4, 1, 1), Vec3(1, 4, 1), Vec3(1, 1, 4), Vec3(2)}) {
+                const auto mean = [&](const auto& values) {
+                    return (weights.x * values[indices[first]] + weights.y * values[indices[first + 1]] +
+                            weights.z * values[indices[first + 2]]) /
+                           6.0F;
+                };
+                const glm::ivec2 at(mean(mesh.atlas_uvs) * static_cast<float>(car.paint->size));
+                const PaintTexel texel = car.paint->at(at.x, at.y);
+                if (texel == PaintTexel{}) continue;
+                marked.bounds_m.add(mean(mesh.surface.positions));
+                marked.parts.insert(mesh.part);
+                marked.scratched |= texel.scratch > 0;
+            }
         }
     }
     return marked;
