@@ -137,6 +137,7 @@ struct DentRegion {
 namespace dent {
 struct Layout;
 struct Block;
+struct Saved;
 } // namespace dent
 
 // The CPU back end. A copy is cheap: it shares the undamaged mesh, and each block of dents until either changes it.
@@ -168,6 +169,8 @@ public:
     int vertices_visited() const { return vertices_visited_; }
 
 private:
+    friend struct dent::Saved;
+
     DentableMesh() = default;
     DentSite site_of(Vec3 point_m, const DentMask& mask) const;
     void press(const Dent& dent, const DentMask& mask, std::span<const int> blocks, std::span<float> influences);

@@ -79,6 +79,8 @@ public:
     int settled_count() const { return settled_count_; }
 
 private:
+    friend struct Saved;
+
     enum class Phase : std::uint8_t { unused, launched, flying, landing, settled };
 
     // Flight is in legs of constant acceleration, each cleared by one ray. Between their ends a piece costs nothing.

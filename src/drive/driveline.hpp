@@ -26,6 +26,8 @@ public:
     bool traction_control_active() const { return traction_limited_; }
 
 private:
+    friend struct Saved;
+
     // Gives each of some wheels its share of one impulse, and sees their speeds in the same proportions.
     struct Shaft {
         struct End {

@@ -16,6 +16,8 @@ public:
     static float ratio(const Handling::Transmission& transmission, int gear);
 
 private:
+    friend struct Saved;
+
     int automatic_gear(const Handling& handling, float wheel_radps) const;
 
     int gear_ = 0;

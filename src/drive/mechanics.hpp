@@ -49,6 +49,8 @@ public:
     MechanicalDamage allowed;
 
 private:
+    friend struct Saved;
+
     void inspect_corner(const BodyShape& shape, const BodyShape& repaired, std::span<Corner> corners, int wheel,
                         std::vector<Fault>& faults);
     void inspect_engine(const BodyShape& shape, const BodyShape& repaired, std::vector<Fault>& faults);

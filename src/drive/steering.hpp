@@ -15,6 +15,8 @@ public:
     float angle_rad() const { return angle_rad_; } // positive to the right, as the input is
 
 private:
+    friend struct Saved;
+
     float input_ = 0;
     float angle_rad_ = 0;
 };

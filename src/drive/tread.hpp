@@ -40,6 +40,8 @@ public:
     float drive_nms = 0;
 
 private:
+    friend struct Saved;
+
     float spin_from(float impulse_nms) const;
     float grip_at(float spin_radps) const;
 

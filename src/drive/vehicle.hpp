@@ -45,6 +45,8 @@ public:
     void add_to(Hasher& hasher) const;
 
 private:
+    friend struct Saved;
+
     void change_gear(const Motion& start, float dt_s);
     void limit_slide(const Motion& start, const Motion& end, const MassProperties& mass, float dt_s);
     Vec3 bogging_force_n(const Corner& corner, Vec3 normal, const Motion& start, float dt_s) const;

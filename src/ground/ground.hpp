@@ -32,6 +32,8 @@ public:
     Footing footing_at(BodyId body, Vec3 point_m) const;
 
 private:
+    friend struct Saved;
+
     struct Terrain {
         BodyId body;
         Pose pose;

@@ -29,6 +29,8 @@ public:
     std::vector<PatchDef> visible() const;
 
 private:
+    friend struct Saved;
+
     // Each grid's cells are eight times as wide as the last's; a patch goes in the first where it spans few.
     static constexpr int grid_count = 7;
 

@@ -3,24 +3,12 @@
 #include "debris/emitters.hpp"
 #include "world/debris_crumbs.hpp"
 #include "world/debris_field.hpp"
+#include "world/debris_state.hpp"
 #include "world/world_state.hpp"
 
 #include <algorithm>
 
 namespace crumple {
-
-struct WorldDebris {
-    struct Footing {
-        BodyId body;
-        Pose pose;
-    };
-
-    explicit WorldDebris(const WorldDef& def) : field(static_cast<debris::Tier>(def.detail), def.seed) {}
-
-    debris::Field field;
-    std::vector<Footing> footings; // where the bodies that pieces lie on were in the last tick
-};
-
 namespace {
 
 static_assert(static_cast<int>(debris::Tier::high) == static_cast<int>(DetailTier::high));

@@ -6,6 +6,7 @@
 #include "model/unbend.hpp"
 #include "world/debris_field.hpp"
 #include "world/glass_panes.hpp"
+#include "world/glass_state.hpp"
 #include "world/world_state.hpp"
 
 #include <crumple/glass.hpp>
@@ -14,20 +15,6 @@
 #include <algorithm>
 
 namespace crumple {
-
-struct PaneDamage {
-    PaneView view;
-    float fitted_distortion = 0; // of the frame that a new pane was made to fit
-    bool is_doomed = false;      // it shatters in the next tick
-
-    bool is_as_built() const { return view.state == PaneState::intact && fitted_distortion == 0 && !is_doomed; }
-};
-
-struct CarGlass {
-    std::vector<PaneDamage> panes;
-    std::optional<std::uint32_t> checked_revision; // of the car's shape
-};
-
 namespace {
 
 // Frames, as a share of the pane's span. Toughened glass goes all at once; a laminated windscreen holds together.

@@ -61,6 +61,8 @@ public:
     bool has_wheel(int wheel) const { return !vehicle_.corners()[wheel].condition.lost; }
 
 private:
+    friend struct SavedGear;
+
     drive::BodyShape shape_of(std::span<const Vec3> nodes_m) const;
     void follow_shape(const Chassis& chassis);
     bool can_rest(WorldState& world, const Chassis& chassis);

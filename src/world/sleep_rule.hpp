@@ -18,6 +18,8 @@ public:
     bool is_at_rest() const;
 
 private:
+    friend struct SavedRules;
+
     float calm_s_ = 0;
     float quiet_s_ = 0;
     float still_s_ = 0;

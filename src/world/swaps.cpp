@@ -3,19 +3,13 @@
 #include "core/geometry.hpp"
 #include "core/hash.hpp"
 #include "world/swap_shape.hpp"
+#include "world/swaps_state.hpp"
 #include "world/world_state.hpp"
 #include "world/zones.hpp"
 
 #include <algorithm>
 
 namespace crumple {
-
-struct CarSwaps {
-    SwapSettings settings;
-    std::vector<PanelStatus> panels;           // empty until the first hit
-    std::optional<std::uint32_t> own_revision; // of the car's shape, if the stages alone gave it
-};
-
 namespace {
 
 constexpr float damaged_health = 0.75F;

@@ -33,6 +33,8 @@ public:
     void settle_under(Vec3 force_n);
 
 private:
+    friend struct SavedRules;
+
     Vec3 borne_n_{0};
     float borne_depth_m_ = 0;
     bool just_settled_ = false;

@@ -4,21 +4,11 @@
 #include "core/hash.hpp"
 #include "world/world_state.hpp"
 #include "world/zone_field.hpp"
+#include "world/zones_state.hpp"
 
 #include <algorithm>
 
 namespace crumple {
-
-struct CarZones {
-    std::vector<Zone> all;
-    std::uint32_t last_id = 0;
-
-    // These follow from `all`.
-    bool changes_damage = false;
-    std::vector<float> node_freedoms;
-    std::unique_ptr<const lattice::Structure> structure; // made when a lattice first needs it
-};
-
 namespace {
 
 constexpr float farthest_m = 1000;
@@ -159,6 +149,15 @@ void reset_car(WorldState& /*world*/, Car& car) {
 }
 
 } // namespace
+
+Status check_zone(const ZoneDef& def) {
+    const Result<ZoneDef> valid = checked(def);
+    return valid ? Status() : valid.error();
+}
+
+void follow_zones(Car& car) {
+    follow_damage_zones(car);
+}
 
 const System zone_system{.step = step, .hash_car = hash_car, .reset_car = reset_car};
 
