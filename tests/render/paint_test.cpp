@@ -130,17 +130,21 @@ TEST_F(PaintDrawing, CloseUpAGrooveHasSharpEdgesAndAnEvenFadeOfScuffStaysSmooth)
         PaintTile tile;
         for (int texel = 0; texel < std::ssize(tile); ++texel) tile[texel] = texel_in_row(texel / paint_tile_size);
         Frame frame{.cars = {view_of(paintable_car())}};
-        frame.cars[0].paint = std::make_shared<PaintMap>(PaintMap{paint_tile_size, {std::make_shared<PaintTile>(tile)}});
+        frame.cars[0].paint =
+            std::make_shared<PaintMap>(PaintMap{paint_tile_size, {std::make_shared<PaintTile>(tile)}});
         const Image image = shoot(frame, overhead(0.8F, {0, 1, 0}), {.quality = quality, .reflections_per_frame = 0});
         float most = 0;
         for (int y = 1; y < side_px; ++y) {
-            for (int x = 0; x < side_px; ++x) most = std::max(most, std::abs(pixel(image, x, y).g - pixel(image, x, y - 1).g));
+            for (int x = 0; x < side_px; ++x)
+                most = std::max(most, std::abs(pixel(image, x, y).g - pixel(image, x, y - 1).g));
         }
         return most;
     };
     const auto groove = [](int row) { return row == 16 ? PaintTexel{.scratch = 160} : PaintTexel(); };
     EXPECT_GT(steepest(RenderQuality::high, groove), 2 * steepest(RenderQuality::low, groove));
-    EXPECT_LT(steepest(RenderQuality::high, [](int row) { return PaintTexel{.scuff = static_cast<std::uint8_t>(4 * row)}; }), 0.04F);
+    EXPECT_LT(
+        steepest(RenderQuality::high, [](int row) { return PaintTexel{.scuff = static_cast<std::uint8_t>(4 * row)}; }),
+        0.04F);
 }
 
 TEST_F(PaintDrawing, UploadsOnlyWhatHasChanged) {
