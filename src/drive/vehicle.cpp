@@ -65,6 +65,10 @@ void Vehicle::restart(const BodyState& state) {
     for (Corner& corner : corners_) start_rolling(corner, speed_mps_);
     steering_ = {};
     gearbox_ = {};
+    // The solver starts each tick from the last one's impulses.
+    std::ranges::fill(treads_, Tread{});
+    driveline_ = {};
+    if (mass_as_built_) reconnect();
     driveline_.settle(handling_, 1);
     road_mps_ = Vec3(0);
     disturbed_ = true;

@@ -137,7 +137,7 @@ Hit as_hit(const WorldState& world, Car& car, const Waiting& waiting) {
                              frame.rotation * travel * -speed_mps,
                              reduced_kg * speed_mps,
                              locate(car, point_m, waiting.part)};
-    return {contact, {speed_mps, blow.energy_j}, car.uses_lattice() && waiting.part < 0};
+    return {contact, {speed_mps, blow.energy_j}, car.uses_lattice() && waiting.part < 0, blow.radius_m};
 }
 
 void land_waiting_hits(WorldState& world) {

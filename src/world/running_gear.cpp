@@ -15,11 +15,16 @@ constexpr float ground_moving_mps = 0.02F;
 // The solve takes the ground to be immovable, so its push on a light body has to be held down.
 constexpr float strongest_ground_kick_mps = 1.5F;
 constexpr float wheel_density_kg_per_m3 = 280;
+constexpr float heaviest_wheel_share = 0.04F; // of the car
 constexpr float thrown_wheel_gap_m = 0.05F;
 constexpr float thrown_wheel_mps = 1.5F;
 constexpr float fastest_thrown_radps = 30;
 // A wheel's axle is its X, and a Cylinder's is its Y.
 const Quat cylinder_to_wheel(0.70710678F, 0, 0, 0.70710678F);
+
+int mass_key(int wheel) {
+    return -1 - wheel;
+}
 
 drive::Road find_road(WorldState& world, const Chassis& chassis, const drive::Corner& corner) {
     if (corner.condition.lost) return {};
@@ -75,8 +80,9 @@ void RunningGear::note_straightening(std::span<const Vec3> nodes_m) {
     mechanics_.realign(shape_of(nodes_m), vehicle_.corners());
 }
 
-void RunningGear::replace_wheel(WorldState& world, int wheel) {
-    if (const BodyId loose = std::exchange(loose_wheels_[wheel], {})) world.host.remove_body(loose);
+void RunningGear::replace_wheel(Host& host, Car& car, int wheel) {
+    if (const BodyId loose = std::exchange(loose_wheels_[wheel], {})) host.remove_body(loose);
+    car.regain_mass(host, mass_key(wheel));
     const bool was_lost = !has_wheel(wheel);
     mechanics_.replace_wheel(vehicle_.corners(), wheel);
     std::erase_if(faults_, [&](const drive::Fault& fault) { return fault.index == wheel; });
@@ -135,7 +141,7 @@ void RunningGear::roll(WorldState& world, const Chassis& chassis, float dt_s, st
 }
 
 // It starts just clear of the body, which would otherwise fling it.
-void RunningGear::throw_wheel(Host& host, const Chassis& chassis, int wheel) {
+void RunningGear::throw_wheel(WorldState& world, const Chassis& chassis, int wheel) {
     const Wheel& built = model_->wheels[wheel];
     const drive::Corner& corner = vehicle_.corners()[wheel];
     const BodyState& body = chassis.state;
@@ -148,14 +154,18 @@ void RunningGear::throw_wheel(Host& host, const Chassis& chassis, int wheel) {
     const BodyState start{body.pose * Pose{hub_m, glm::conjugate(cylinder_to_wheel)},
                           body.velocity_mps + glm::cross(body.spin_radps, arm_m) + side * thrown_wheel_mps * axle,
                           axle * std::clamp(corner.spin_radps, -fastest_thrown_radps, fastest_thrown_radps)};
-    const float mass_kg = wheel_density_kg_per_m3 * pi * built.radius_m * built.radius_m * built.width_m;
-    loose_wheels_[wheel] = host.add_loose_body(Cylinder{built.radius_m, built.width_m}, mass_kg, start);
+    const float mass_kg = std::min(wheel_density_kg_per_m3 * pi * built.radius_m * built.radius_m * built.width_m,
+                                   heaviest_wheel_share * model_->mass_kg);
+    loose_wheels_[wheel] = world.host.add_loose_body(Cylinder{built.radius_m, built.width_m}, mass_kg, start);
+    Car& car = *world.find(chassis.car);
+    car.lose_mass(world.host, {mass_key(wheel), mass_kg, built.centre_m}, mass_kg * start.velocity_mps,
+                  start.pose.position_m);
     vehicle_.reconnect();
 }
 
 void RunningGear::report_faults(WorldState& world, const Chassis& chassis) {
     for (const drive::Fault& fault : faults_) {
-        if (fault.type == EventType::wheel_lost) throw_wheel(world.host, chassis, fault.index);
+        if (fault.type == EventType::wheel_lost) throw_wheel(world, chassis, fault.index);
         world.events.push_back(
             {fault.type, world.time_s, chassis.car, fault.index, chassis.state.pose.to_world(fault.point_m)});
     }

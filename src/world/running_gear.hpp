@@ -11,6 +11,7 @@
 
 namespace crumple {
 
+struct Car;
 struct WorldState;
 
 // A car's body at the start of a tick, whether rigid or live.
@@ -56,7 +57,7 @@ public:
     // Repairs. `nodes_m` is as in a Chassis.
     void note_repair(std::span<const Vec3> nodes_m);
     void note_straightening(std::span<const Vec3> nodes_m);
-    void replace_wheel(WorldState& world, int wheel);
+    void replace_wheel(Host& host, Car& car, int wheel);
     void replace_tyre(int wheel);
     bool has_wheel(int wheel) const { return !vehicle_.corners()[wheel].condition.lost; }
 
@@ -68,7 +69,7 @@ private:
     bool can_rest(WorldState& world, const Chassis& chassis);
     void roll(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
     void report_faults(WorldState& world, const Chassis& chassis);
-    void throw_wheel(Host& host, const Chassis& chassis, int wheel);
+    void throw_wheel(WorldState& world, const Chassis& chassis, int wheel);
 
     const CarModel* model_;
     drive::Vehicle vehicle_;
