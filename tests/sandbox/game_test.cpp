@@ -172,12 +172,12 @@ TEST_F(SandboxGame, TheFeedSaysWhoHitWhom) {
 
 TEST_F(SandboxGame, TheLatticeViewColoursTheCrush) {
     Game game = crashing();
-    EXPECT_TRUE(game.lattice().empty());
+    EXPECT_TRUE(game.overlays().empty());
     press(game, Action::lattice_view);
     std::set<std::array<float, 3>> colours;
     for (int frame = 0; frame < 20; ++frame) {
         game.update({}, frame_s);
-        for (const DebugLine& line : game.lattice()) colours.insert({line.colour.r, line.colour.g, line.colour.b});
+        for (const DebugLine& line : game.overlays()) colours.insert({line.colour.r, line.colour.g, line.colour.b});
     }
     EXPECT_EQ(colours.size(), 5);
 }

@@ -163,6 +163,13 @@ TEST_F(SandboxWindow, KeysAndMouseDriveCrashInspectAndRestart) {
     send("mousemove --window " + window_id + " 200 150 mousedown 1 mousemove_relative 60 0 mouseup 1");
     EXPECT_GT(game().cameras.camera().position_m.x, camera_x_m + 1);
 
+    // A drag uses no tool, and a click does.
+    const std::size_t hits = game().hit_log().hits().size();
+    send("key v mousemove --window " + window_id + " 200 170 mousedown 1 mousemove_relative 20 0 mouseup 1");
+    EXPECT_EQ(game().hit_log().hits().size(), hits);
+    send("mousemove --window " + window_id + " 200 170 click 1");
+    EXPECT_EQ(game().hit_log().hits().size(), hits + 1);
+
     send("key r key c key Tab windowsize --sync " + window_id + " 520 340");
     EXPECT_EQ(health_of(game()).overall, 1);
     EXPECT_EQ(game().cameras.mode(), CameraMode::bonnet);
@@ -171,7 +178,7 @@ TEST_F(SandboxWindow, KeysAndMouseDriveCrashInspectAndRestart) {
     // The panel's first button closes it. imgui takes one step of each click so far in each frame.
     draw();
     ASSERT_TRUE(game().settings.show_settings);
-    send("mousemove --window " + window_id + " 295 15 click 1");
+    send("mousemove --window " + window_id + " 272 15 click 1");
     for (int frame = 0; frame < 10 && game().settings.show_settings; ++frame) draw();
     EXPECT_FALSE(game().settings.show_settings);
 

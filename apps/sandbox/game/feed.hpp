@@ -9,12 +9,14 @@ struct FeedLine {
     std::string text;
     bool is_damage = false;
     float left_s = 0; // until it goes
+    std::string subject;
 };
 
 class Feed {
 public:
-    void say(std::string text, bool is_damage = false);
-    // An event of the player's car. One crash makes one line, however many times the car touches.
+    // It takes the place of any line with the same text, or about the same subject.
+    void say(std::string text, bool is_damage = false, std::string subject = {});
+    // A crater, or an event of the player's car. One crash makes one line, however many times the car touches.
     void report(const Event& event, const World& world);
     void pass_time(float elapsed_s);
 

@@ -10,7 +10,6 @@ namespace fs = std::filesystem;
 constexpr double longest_frame_s = 0.25;
 constexpr float driven_off_mps = 5;
 constexpr float denting_mps = 6;
-constexpr float lattice_range_m = 16;
 
 template <class Enum>
 Enum after(Enum value, std::size_t count) {
@@ -76,6 +75,7 @@ void Game::update(const Input& input, double elapsed_s) {
     take_delivery();
     if (handling_file_ && handling_file_->poll(frame_s)) reload_handling();
     apply_settings();
+    for (const Vec2 place : input.clicks) use_tool(place);
 
     const Controls controls = controls_from(input);
     for (; steps_due_ > 0; --steps_due_) take_events(session_.step(controls));
@@ -103,9 +103,9 @@ Controls Game::controls_from(const Input& input) {
 
 void Game::take_events(const std::vector<Event>& events) {
     for (const Event& event : events) {
-        if (event.car != session_.player()) continue;
+        if (event.car && event.car != session_.player()) continue;
         feed_.report(event, world());
-        if (event.type == EventType::impact && event.closing_speed_mps > denting_mps)
+        if (event.type == EventType::impact && event.other_body && event.closing_speed_mps > denting_mps)
             cameras.show_dent(world().status(event.car)->state.pose.to_local(event.point_m));
     }
 }
@@ -133,6 +133,12 @@ void Game::perform(Action action) {
             break;
         case Action::lattice_view:
             settings.show_lattice = !settings.show_lattice;
+            break;
+        case Action::next_tool:
+            settings.tools.chosen = after(settings.tools.chosen, tool_names.size());
+            break;
+        case Action::repair:
+            order({JobKind::repair_all});
             break;
         case Action::next_car:
             pick_car(after(picked_car_, garage_.cars().size()));
@@ -177,12 +183,14 @@ void Game::apply_settings() {
     for (std::size_t index = 0; index < scene_.cars.size(); ++index) {
         const CarId car = session_.cars()[index];
         const bool chosen = index == 0 || settings.for_every_car;
-        const Status set = world.set_damage(car, chosen ? settings.damage : scene_.cars[index].def.damage);
-        if (!set) error = set.error().message;
+        accept(world.set_damage(car, chosen ? settings.damage : scene_.cars[index].def.damage));
         set_mechanical_damage(world, car, chosen ? settings.failures : MechanicalDamage{});
+        const DentSettings dent = chosen ? settings.dent : DentSettings{};
+        if (dent_settings(world, car) != dent) accept(set_dent_settings(world, car, dent));
+        accept(set_swap_settings(world, car, chosen ? settings.swap : SwapSettings{}));
     }
-    if (const Status set = world.set_paint_colour(session_.player(), settings.paint_colour); !set)
-        error = set.error().message;
+    accept(world.set_paint_colour(session_.player(), settings.paint_colour));
+    accept(set_paint_settings(world, settings.paint));
 }
 
 // A car that the world refuses leaves the run as it was.
@@ -195,6 +203,7 @@ bool Game::restart(const SharedCarModel& model) {
         return false;
     }
     const bool changes_car = model != scene_.cars.front().def.model;
+    if (!changes_car) carry_zones_to(*session);
     scene_ = std::move(scene);
     session_ = *std::move(session);
     feed_ = {};
@@ -266,9 +275,7 @@ void Game::apply_handling() {
     std::optional<Handling> handling = handling_ == HandlingChoice::scene ? car.handling : last_good_handling_;
     if (handling_ < HandlingChoice::scene)
         handling = handling_for(*car.def.model, static_cast<HandlingPreset>(handling_));
-    const Status set =
-        set_handling(session_.world(), session_.player(), handling.value_or(handling_for(*car.def.model)));
-    if (!set) error = set.error().message;
+    accept(set_handling(session_.world(), session_.player(), handling.value_or(handling_for(*car.def.model))));
 }
 
 Status Game::watch_handling(const fs::path& file) {
@@ -287,18 +294,6 @@ Status Game::watch_handling(const fs::path& file) {
 void Game::reload_handling() {
     const fs::path file = handling_file_->file();
     if (const Status watched = watch_handling(file); !watched) handling_error_ = watched.error().message;
-}
-
-std::vector<DebugLine> Game::lattice() const {
-    std::vector<DebugLine> lines;
-    if (!settings.show_lattice) return lines;
-    for (const CarView& car : frame_.cars) {
-        const bool near = glm::distance(car.pose.position_m, cameras.camera().position_m) < lattice_range_m;
-        if (car.id != player().id && !near) continue;
-        const std::vector<DebugLine> own = lattice_lines(car, world().link_states(car.id));
-        lines.insert(lines.end(), own.begin(), own.end());
-    }
-    return lines;
 }
 
 } // namespace crumple::sandbox

@@ -5,7 +5,10 @@
 #include "game/feed.hpp"
 #include "game/file_watch.hpp"
 #include "game/garage.hpp"
+#include "game/overlays.hpp"
+#include "game/repair_jobs.hpp"
 #include "game/session.hpp"
+#include "game/settings.hpp"
 #include "sandbox.hpp"
 
 namespace crumple::sandbox {
@@ -13,23 +16,6 @@ namespace crumple::sandbox {
 // The presets come first, in the order of HandlingPreset.
 enum class HandlingChoice : std::uint8_t { street, arcade, drift, scene, file };
 inline constexpr std::array handling_names = {"Street", "Arcade", "Drift", "Scene", "File"};
-
-inline constexpr std::array slow_motion_divisors = {1, 4, 16};
-
-// These outlast restarts and changes of car. A change takes effect at the next update.
-struct Settings {
-    DamageSettings damage;
-    MechanicalDamage failures;
-    bool for_every_car = false;
-    std::optional<Vec3> paint_colour; // linear
-    bool manual_gears = false;
-    bool paused = false;
-    int slow_motion = 0; // in `slow_motion_divisors`
-    bool show_lattice = false;
-    bool show_help = true;
-    bool show_settings = false;
-    bool quit = false;
-};
 
 class Game {
 public:
@@ -42,11 +28,21 @@ public:
     bool offers(HandlingChoice choice) const;
     void choose_handling(HandlingChoice choice);
 
+    // Has the job done on the player's car.
+    void order(const Job& job);
+    void same_hits_again();
+    void forget_hits();
+    // On the player's car, about its last hit, or else on its nose. Zones outlast a restart in the same car.
+    void add_zone(ZoneDef def);
+    // No definition removes it.
+    void change_zone(ZoneId zone, const std::optional<ZoneDef>& def);
+
     const Frame& frame() const { return frame_; }
     const CarView& player() const { return frame_.cars.front(); }
     const World& world() const { return session_.world(); }
-    // Of the cars near the camera; none while the lattice view is off.
-    std::vector<DebugLine> lattice() const;
+    // The views that are switched on, of the cars near the camera.
+    std::vector<DebugLine> overlays();
+    const HitLog& hit_log() const { return session_.hit_log(); }
     const std::string& scene_name() const { return scene_.name; }
     const Garage& garage() const { return garage_; }
     int picked_car() const { return picked_car_; }
@@ -73,6 +69,10 @@ private:
     void shift(int change);
     Controls controls_from(const Input& input);
     void take_events(const std::vector<Event>& events);
+    void use_tool(Vec2 place);
+    void carry_zones_to(Session& next);
+    // Shows any error to the player.
+    bool accept(const Status& status);
 
     Scene scene_;
     Session session_;
@@ -80,6 +80,7 @@ private:
     int picked_car_;
     Feed feed_;
     Frame frame_;
+    SectionLines section_lines_;
     HandlingChoice handling_ = HandlingChoice::street;
     std::optional<FileWatch> handling_file_;
     std::optional<Handling> last_good_handling_; // from the file, for the present car

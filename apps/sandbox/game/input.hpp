@@ -16,6 +16,8 @@ enum class Action : std::uint8_t {
     single_step,
     slow_motion,
     lattice_view,
+    next_tool,
+    repair,
     next_car,
     next_handling,
     gear_up,
@@ -55,6 +57,7 @@ struct Input {
     float scroll = 0;
     std::vector<Action> actions;
     std::vector<std::filesystem::path> dropped_files;
+    std::vector<Vec2> clicks; // from the middle of the scene's picture, in window heights, with +y up
 };
 
 struct CameraInput {

@@ -2,6 +2,9 @@
 
 #include "game/interpolation.hpp"
 
+#include <crumple/paint.hpp>
+#include <crumple/parts.hpp>
+
 #include <algorithm>
 #include <thread>
 
@@ -38,11 +41,17 @@ Result<Session> Session::create(const Scene& scene) {
     const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, most_threads);
     auto simulation = Simulation::create(scene, {.threads = static_cast<int>(threads)});
     if (!simulation) return simulation.error();
+    // Otherwise the first crash would stutter. A model whose paint cannot be marked is still good to drive.
+    std::ignore = prepare_paint((*simulation)->world(), (*simulation)->cars().front());
     return Session(*std::move(simulation), scene.cars.front().def.state.pose);
 }
 
 void Session::tick(std::vector<Event>& events) {
+    hit_log_.carry_on(world());
     simulation_->step();
+    for (const Event& event : world().events()) {
+        if (event.car == player()) hit_log_.note(world(), event);
+    }
     events.insert(events.end(), world().events().begin(), world().events().end());
     earlier_ = std::exchange(later_, simulation_->frame());
     const bool fell_off_the_edge = world().status(player())->state.velocity_mps.y < -lost_falling_mps;
@@ -74,6 +83,23 @@ Frame Session::frame() const {
     // Paint can change between ticks.
     frame.cars.front().paint_colour = world().view(player())->paint_colour;
     return frame;
+}
+
+void Session::show_at_once() {
+    earlier_ = later_ = simulation_->frame();
+}
+
+std::optional<float> Session::scenery_distance_m(Vec3 from_m, Vec3 travel_m) const {
+    std::vector<BodyId> of_cars;
+    for (const CarView& car : later_.cars) {
+        of_cars.push_back(world().status(car.id)->body);
+        for (int part = 1; part < std::ssize(car.parts); ++part)
+            of_cars.push_back(part_status(world(), car.id, part)->body);
+    }
+    const std::optional<RayHit> hit = simulation_->host().cast_ray(
+        from_m, travel_m, [&](BodyId body) { return std::ranges::find(of_cars, body) == of_cars.end(); });
+    if (!hit) return std::nullopt;
+    return hit->fraction * glm::length(travel_m);
 }
 
 std::optional<Pose> Session::standing_pose() const {

@@ -1,6 +1,8 @@
 // One run of a scene, with the player in its first car.
 #pragma once
 
+#include "game/hit_log.hpp"
+
 #include <crumple/scene.hpp>
 
 namespace crumple::sandbox {
@@ -16,12 +18,18 @@ public:
     std::vector<Event> step(const Controls& controls);
     // Blended between the last two ticks.
     Frame frame() const;
+    // Shows what has been done to the world since the last tick, without waiting for the next.
+    void show_at_once();
 
     // Stands the player's car on its wheels where it is, or at the start if there is no ground there.
     void set_upright();
     // The share of the way between two points that is free of walls and ground. Poles and loose things do not count.
     float clear_share(Vec3 from_m, Vec3 to_m) const;
+    // To the first thing on the way that is no car or part of one.
+    std::optional<float> scenery_distance_m(Vec3 from_m, Vec3 travel_m) const;
 
+    HitLog& hit_log() { return hit_log_; }
+    const HitLog& hit_log() const { return hit_log_; }
     World& world() { return simulation_->world(); }
     const World& world() const { return simulation_->world(); }
     // In the scene's order.
@@ -38,6 +46,7 @@ private:
     Pose start_;
     Frame earlier_;
     Frame later_;
+    HitLog hit_log_;
     double unspent_s_ = 0;
 };
 

@@ -54,14 +54,15 @@ void App::update(double elapsed_s) {
         imgui_->take(event);
         devices_.take(event, imgui_->is_typing(), imgui_->is_pointing());
     }
-    game_.update(devices_.read(), elapsed_s);
+    game_.update(devices_.read(scene_width_), elapsed_s);
 }
 
 Status App::draw_scene(int width_px) {
     RenderOptions options{.quality = quality_.current().quality,
                           .resolution_scale = quality_.current().resolution_scale,
                           .sun_direction = sun_direction,
-                          .lines = game_.lattice()};
+                          .lines = game_.overlays(),
+                          .paint = game_.settings.paint_look};
     const float line_scale = std::max(SDL_GetWindowDisplayScale(window_->handle()), 1.0F);
     for (DebugLine& line : options.lines) line.width_px *= line_scale;
     return renderer_.draw(game_.frame(), game_.cameras.camera(), width_px, window_->size_px().y, options);
@@ -70,6 +71,7 @@ Status App::draw_scene(int width_px) {
 Status App::draw(float elapsed_s) {
     imgui_->begin_frame(elapsed_s);
     const float right_px = draw_settings(game_, quality_);
+    scene_width_ = right_px / static_cast<float>(std::max(window_->size_px().y, 1));
     draw_instruments(game_, right_px);
     draw_notices(game_, devices_, right_px);
     Status drawn = draw_scene(std::max(static_cast<int>(right_px), 1));

@@ -34,6 +34,7 @@ private:
     Renderer renderer_;
     Devices devices_;
     QualityControl quality_;
+    float scene_width_ = 0; // as last drawn, in window heights
 };
 
 } // namespace crumple::sandbox

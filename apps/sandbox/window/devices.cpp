@@ -19,6 +19,8 @@ constexpr SDL_GamepadButton no_button = SDL_GAMEPAD_BUTTON_INVALID;
 constexpr auto bindings = std::to_array<Binding>({
     {Action::restart, SDL_SCANCODE_R, SDL_GAMEPAD_BUTTON_BACK, "Restart"},
     {Action::set_upright, SDL_SCANCODE_F, SDL_GAMEPAD_BUTTON_WEST, "Back on wheels"},
+    {Action::repair, SDL_SCANCODE_M, no_button, "Mend the car"},
+    {Action::next_tool, SDL_SCANCODE_V, no_button, "Hit, blast, straighten"},
     {Action::next_camera, SDL_SCANCODE_C, SDL_GAMEPAD_BUTTON_NORTH, "Camera"},
     {Action::next_car, SDL_SCANCODE_N, SDL_GAMEPAD_BUTTON_DPAD_RIGHT, "Next car"},
     {Action::next_handling, SDL_SCANCODE_B, SDL_GAMEPAD_BUTTON_DPAD_LEFT, "Handling"},
@@ -29,7 +31,7 @@ constexpr auto bindings = std::to_array<Binding>({
     {Action::gear_up, SDL_SCANCODE_X, SDL_GAMEPAD_BUTTON_RIGHT_SHOULDER, "Gear up"},
     {Action::gear_down, SDL_SCANCODE_Z, SDL_GAMEPAD_BUTTON_LEFT_SHOULDER, "Gear down"},
     {Action::toggle_gearbox, SDL_SCANCODE_G, SDL_GAMEPAD_BUTTON_EAST, "Auto or manual"},
-    {Action::settings, SDL_SCANCODE_TAB, no_button, "Cars and settings"},
+    {Action::settings, SDL_SCANCODE_TAB, no_button, "Cars, garage, tuning"},
     {Action::help, SDL_SCANCODE_H, SDL_GAMEPAD_BUTTON_RIGHT_STICK, "This help"},
 });
 constexpr SDL_GamepadButton handbrake_button = SDL_GAMEPAD_BUTTON_SOUTH;
@@ -61,6 +63,13 @@ PadState state_of(SDL_Gamepad* gamepad) {
             SDL_GetGamepadButton(gamepad, handbrake_button)};
 }
 
+// Zero if the window has gone.
+float height_of(SDL_WindowID window) {
+    int height = 0;
+    SDL_GetWindowSize(SDL_GetWindowFromID(window), nullptr, &height);
+    return static_cast<float>(height);
+}
+
 } // namespace
 
 void Devices::take(const SDL_Event& event, bool typing, bool pointing) {
@@ -77,6 +86,10 @@ void Devices::take(const SDL_Event& event, bool typing, bool pointing) {
             break;
         case SDL_EVENT_MOUSE_MOTION:
             if (!pointing && event.motion.state != 0) drag(event.motion);
+            break;
+        case SDL_EVENT_MOUSE_BUTTON_DOWN:
+        case SDL_EVENT_MOUSE_BUTTON_UP:
+            if (event.button.button == SDL_BUTTON_LEFT) click(event.button, pointing);
             break;
         case SDL_EVENT_MOUSE_WHEEL:
             if (!pointing) pending_.scroll += event.wheel.y;
@@ -118,13 +131,25 @@ void Devices::press(const SDL_KeyboardEvent& event) {
 }
 
 void Devices::drag(const SDL_MouseMotionEvent& event) {
-    int height = 0;
-    if (SDL_GetWindowSize(SDL_GetWindowFromID(event.windowID), nullptr, &height) && height > 0)
-        pending_.drag += Vec2(event.xrel, -event.yrel) / static_cast<float>(height);
+    constexpr float unsteady_hand = 6; // in the window's units
+    if (pressed_at_ && glm::distance(*pressed_at_, Vec2(event.x, event.y)) <= unsteady_hand) return;
+    pressed_at_.reset();
+    const float height = height_of(event.windowID);
+    if (height > 0) pending_.drag += Vec2(event.xrel, -event.yrel) / height;
 }
 
-Input Devices::read() {
+void Devices::click(const SDL_MouseButtonEvent& event, bool pointing) {
+    const float height = height_of(event.windowID);
+    if (!event.down && pressed_at_ && height > 0)
+        pending_.clicks.emplace_back(pressed_at_->x / height, 0.5F - pressed_at_->y / height);
+    pressed_at_ = event.down && !pointing ? std::optional(Vec2(event.x, event.y)) : std::nullopt;
+}
+
+Input Devices::read(float scene_width) {
     Input input = std::exchange(pending_, {});
+    // imgui learns where the mouse is only when it draws, so a quick click on the panel can get this far.
+    std::erase_if(input.clicks, [&](Vec2 place) { return place.x >= scene_width; });
+    for (Vec2& place : input.clicks) place.x -= scene_width / 2;
     input.arrows = {is_down(SDL_SCANCODE_UP), is_down(SDL_SCANCODE_DOWN), is_down(SDL_SCANCODE_LEFT),
                     is_down(SDL_SCANCODE_RIGHT)};
     input.letters = {is_down(SDL_SCANCODE_W), is_down(SDL_SCANCODE_S), is_down(SDL_SCANCODE_A),

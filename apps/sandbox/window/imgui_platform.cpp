@@ -61,6 +61,10 @@ ImGuiStyle style_at(float scale) {
     style.WindowMinSize = {2, 2};
     style.Colors[ImGuiCol_WindowBg] = {0.05F, 0.06F, 0.08F, 0.78F};
     style.Colors[ImGuiCol_TextDisabled] = {0.72F, 0.75F, 0.8F, 1};
+    // Tabs would otherwise look like the buttons above and below them.
+    style.Colors[ImGuiCol_Tab] = {0.16F, 0.17F, 0.2F, 1};
+    style.Colors[ImGuiCol_TabSelected] = style.Colors[ImGuiCol_TabHovered] = {0.55F, 0.36F, 0.08F, 1};
+    style.TabBarBorderSize = 2;
     style.ScaleAllSizes(scale);
     style.FontSizeBase = std::round(font_px * scale);
     return style;

@@ -88,11 +88,17 @@ std::vector<std::string> status_lines(const Game& game) {
             fmt::format("Slow motion 1/{} [{}]", slow_motion_divisors[settings.slow_motion], key(Action::slow_motion)));
     if (game.cameras.mode() == CameraMode::free)
         lines.push_back(fmt::format("Free camera [{}]: the arrows drive", key(Action::next_camera)));
+    constexpr std::array tool_hints = {"", "Click a car to hit it", "Click to blast", "Click a dent to straighten it"};
+    if (settings.tools.chosen != Tool::none) {
+        lines.push_back(
+            fmt::format("{} [{}]", tool_hints[static_cast<int>(settings.tools.chosen)], key(Action::next_tool)));
+    }
     const CarView& car = game.player();
     const auto useless_wheels =
         std::ranges::count_if(car.wheels, [](const WheelView& wheel) { return wheel.jammed || wheel.lost; });
     if (!dashboard(game.world(), car.id).engine_running || 2 * useless_wheels >= std::ssize(car.wheels)) {
-        lines.push_back(fmt::format("Wrecked: [{}] for a new car", key(Action::restart)));
+        lines.push_back(
+            fmt::format("Wrecked: [{}] mends it, [{}] restarts", key(Action::repair), key(Action::restart)));
     } else if ((car.pose.rotation * Vec3(0, 1, 0)).y < on_its_side_cosine &&
                glm::length(car.velocity_mps) < settled_mps) {
         lines.push_back(fmt::format("[{}] puts it back on its wheels", key(Action::set_upright)));
