@@ -223,8 +223,7 @@ TEST(Swap, PassesThroughEveryRig) {
         const CarRecord car = or_fail(record_crash({test, mps(56), stock_car(), {}, swapping})).cars[0];
         ASSERT_TRUE(car.first_impact);
         EXPECT_TRUE(car.status.asleep);
-        if (crash_test_names[rig] == "scrape") continue;
-        EXPECT_GT(car.deepest_crush_m, 0.05F);
+        EXPECT_EQ(car.deepest_crush_m > 0.05F, test != CrashTest::scrape) << car.deepest_crush_m;
         if (test == CrashTest::wall) {
             EXPECT_NEAR(car.figures.delta_v_mps, mps(56), mps(10));
         }
