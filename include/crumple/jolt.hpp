@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/host.hpp>
+#include <crumple/host_saves.hpp>
 #include <crumple/result.hpp>
 #include <crumple/tasks.hpp>
 
@@ -29,7 +30,7 @@ struct JoltHostDef {
     Vec3 gravity_mps2{0, -standard_gravity_mps2, 0};
 };
 
-class JoltHost : public Host, public TaskRunner {
+class JoltHost : public Host, public HostSaves, public TaskRunner {
 public:
     static std::unique_ptr<JoltHost> create(const JoltHostDef& def = {});
 

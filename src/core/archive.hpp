@@ -74,7 +74,9 @@ public:
     void points(std::vector<Vec3>& values, std::size_t size, float most);
 
 private:
-    void one(bool& value) { value = flag(value); }
+    void one(bool& value) {
+        if (flag(value) != value) value = !value;
+    }
     void one(float& value);
     void one(double& value);
     void one(Vec2& value) { (*this)(value.x, value.y); }

@@ -1,4 +1,5 @@
 #include "core/geometry.hpp"
+#include "jolt/ledger.hpp"
 #include "jolt/physics.hpp"
 #include "jolt/shapes.hpp"
 #include "jolt/wheel_cast.hpp"
@@ -87,6 +88,7 @@ public:
         }
         const BodyId body = add(settings);
         if (!body) return Error{"the world is full: raise JoltHostDef::body_limit"};
+        ledger_.note_shape(body, def.shape);
         return body;
     }
 
@@ -121,7 +123,7 @@ public:
         if (found == nullptr) return;
         wake_neighbours(*found);
         physics_.bodies().RemoveBody(to_jolt(body));
-        physics_.bodies().DestroyBody(to_jolt(body));
+        ledger_.destroy(physics_, to_jolt(body));
         hulls_.erase(body);
     }
 
@@ -227,23 +229,32 @@ public:
         for (const JPH::BodyID id : physics_.bodies_near(to_jolt(region_m))) found.push_back(from_jolt(id));
     }
 
+    Result<Bytes> save_bodies() const override { return ledger_.save(physics_, hulls_); }
+    Status restore_bodies(std::span<const std::uint8_t> bytes) override {
+        return ledger_.restore(physics_, hulls_, bytes);
+    }
+
 private:
     JPH::Body* find(BodyId body) const { return physics_.body(to_jolt(body)); }
 
     BodyId add(const JPH::BodyCreationSettings& settings) {
-        const JPH::BodyID id = physics_.bodies().CreateAndAddBody(settings, JPH::EActivation::Activate);
-        if (!id.IsInvalid()) physics_.note_motion(*physics_.body(id));
-        return from_jolt(id);
+        const JPH::Body* body = ledger_.create(physics_, settings);
+        if (body == nullptr) return {};
+        physics_.bodies().AddBody(body->GetID(), JPH::EActivation::Activate);
+        physics_.note_motion(*body);
+        return from_jolt(body->GetID());
     }
 
     // Whatever rests on a body that is leaving must fall. A car's wheels hold it a little way off.
     void wake_neighbours(const JPH::Body& body) {
         JPH::AABox around_m = body.GetWorldSpaceBounds();
         around_m.ExpandBy(JPH::Vec3::sReplicate(0.6F));
-        physics_.bodies().ActivateBodiesInAABox(around_m, {}, {});
+        const std::span<const JPH::BodyID> near = physics_.bodies_near(around_m);
+        physics_.bodies().ActivateBodies(near.data(), static_cast<int>(near.size()));
     }
 
     Physics physics_;
+    Ledger ledger_;
     WheelCaster wheels_;
     CarHulls newest_hulls_;
     std::map<BodyId, CarHulls> hulls_;

@@ -108,7 +108,8 @@ void Physics::file_sleepers() {
         if (body(id)->GetObjectLayer() == layers::resting) misfiled.push_back(id);
     }
     std::sort(misfiled.begin(), misfiled.end());
-    for (const JPH::BodyID id : misfiled) bodies().SetObjectLayer(id, body(id)->IsActive() ? layers::moving : layers::resting);
+    for (const JPH::BodyID id : misfiled)
+        bodies().SetObjectLayer(id, body(id)->IsActive() ? layers::moving : layers::resting);
 }
 
 void Physics::step(float dt_s) {
@@ -133,10 +134,19 @@ void Physics::note_motion(const JPH::Body& moved) {
     greatest_speed_mps_ = std::max(*greatest_speed_mps_, moved.GetLinearVelocity().Length() + swing_speed_mps(moved));
 }
 
+void Physics::note_new_bodies(std::optional<float> saved_speed_mps) {
+    greatest_speed_mps_ = saved_speed_mps;
+    JPH::BodyIDVector all;
+    system().GetBodies(all);
+    parts_->awake.assign(all.begin(), all.end());
+}
+
 std::span<const JPH::BodyID> Physics::bodies_near(const JPH::AABox& box) {
     near_.clear();
     IdCollector collector(near_);
     system().GetBroadPhaseQuery().CollideAABox(box, collector, {}, NoProxies());
+    // The broad phase's own boxes only grow until it is rebuilt, so what they find depends on the past.
+    std::erase_if(near_, [&](JPH::BodyID id) { return !body(id)->GetWorldSpaceBounds().Overlaps(box); });
     std::sort(near_.begin(), near_.end());
     return near_;
 }

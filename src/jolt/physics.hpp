@@ -14,7 +14,7 @@ namespace crumple::jolt {
 namespace layers {
 inline constexpr JPH::ObjectLayer fixed = 0;
 inline constexpr JPH::ObjectLayer moving = 1;
-inline constexpr JPH::ObjectLayer proxy = 2; // live cars: they touch nothing, but queries find them
+inline constexpr JPH::ObjectLayer proxy = 2;   // live cars: they touch nothing, but queries find them
 inline constexpr JPH::ObjectLayer resting = 3; // moving bodies that are asleep
 } // namespace layers
 
@@ -41,6 +41,10 @@ public:
     float greatest_travel_m(float dt_s);
     // Call after giving a body a new velocity.
     void note_motion(const JPH::Body& moved);
+    // What `greatest_travel_m` has worked out since the last step, if anything.
+    std::optional<float> known_speed_mps() const { return greatest_speed_mps_; }
+    // Call when all bodies have been replaced by saved ones.
+    void note_new_bodies(std::optional<float> saved_speed_mps);
     // Bodies other than proxies whose bounds meet `box`, in order of id. Valid until the next call.
     std::span<const JPH::BodyID> bodies_near(const JPH::AABox& box);
 

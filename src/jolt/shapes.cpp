@@ -130,7 +130,16 @@ JPH::ShapeRefC CarHulls::rebuild(const Collider& collider) {
     const auto whole = create(compound);
     if (!whole) return nullptr;
     hulls_ = std::move(hulls);
+    centre_m_ = collider.mass.centre_m;
     return new JPH::OffsetCenterOfMassShape(*whole, to_jolt(collider.mass.centre_m) - (*whole)->GetCenterOfMass());
+}
+
+std::optional<Collider> CarHulls::collider() const {
+    if (hulls_.empty()) return std::nullopt;
+    Collider built{.mass = {.centre_m = centre_m_}};
+    built.hulls_m.reserve(hulls_.size());
+    for (const Hull& hull : hulls_) built.hulls_m.push_back(hull.points_m);
+    return built;
 }
 
 } // namespace crumple::jolt

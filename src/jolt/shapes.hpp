@@ -16,6 +16,8 @@ class CarHulls {
 public:
     // Null if no hull could be built.
     JPH::ShapeRefC rebuild(const Collider& collider);
+    // One from which new CarHulls would build the very same shape. None before the first is built.
+    std::optional<Collider> collider() const;
 
 private:
     struct Hull {
@@ -23,6 +25,7 @@ private:
         JPH::ShapeRefC shape;
     };
     std::vector<Hull> hulls_;
+    Vec3 centre_m_{0};
 };
 
 } // namespace crumple::jolt

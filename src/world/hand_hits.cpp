@@ -4,6 +4,7 @@
 #include "model/embedding.hpp"
 #include "model/unbend.hpp"
 #include "world/crush_by_energy.hpp"
+#include "world/hand_hits_state.hpp"
 #include "world/world_state.hpp"
 
 #include <crumple/hits.hpp>
@@ -11,19 +12,6 @@
 #include <algorithm>
 
 namespace crumple {
-
-struct HandHits {
-    // In the frame of the part that is hit, so that it lands in the same place however the car moves meanwhile.
-    struct Waiting {
-        CarId car;
-        int part = -1; // one that is off its seat, or -1
-        Blow blow;
-        Vec3 slide{0}; // the way that a glancing hit drags
-        float shear = 0;
-    };
-    std::vector<Waiting> waiting;
-};
-
 namespace {
 
 using Waiting = HandHits::Waiting;

@@ -2,6 +2,7 @@
 
 #include "core/geometry.hpp"
 #include "world/dents.hpp"
+#include "world/repairs_state.hpp"
 #include "world/straighten.hpp"
 #include "world/swaps.hpp"
 #include "world/world_state.hpp"
@@ -11,15 +12,6 @@
 #include <algorithm>
 
 namespace crumple {
-
-struct CarRepairs {
-    struct Straightening {
-        StraightenDef def;
-        float done = 0; // from 0 to 1
-    };
-    std::vector<Straightening> under_way;
-};
-
 namespace {
 
 constexpr float longest_duration_s = 3600;

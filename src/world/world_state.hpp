@@ -14,6 +14,7 @@ struct HandHits;
 struct WorldDebris;
 struct WorldDents;
 struct WorldPaint;
+struct WorldReplay;
 struct WorldTerrain;
 
 struct WorldState {
@@ -53,6 +54,7 @@ struct WorldState {
     Opaque<WorldDents> dents = no_state<WorldDents>();
     Opaque<WorldDebris> debris = no_state<WorldDebris>();
     Opaque<WorldTerrain> terrain = no_state<WorldTerrain>();
+    Opaque<WorldReplay> replay = no_state<WorldReplay>(); // while one is being recorded
 
     LiveCars live_cars;
     // Working memory.
