@@ -72,24 +72,30 @@ Measurement slab_spawn() {
     return {median(slab_us), median(box_us), "adding a plain box to the host"};
 }
 
+// The median of several craters, each at its quickest.
 Measurement crater() {
-    Town large(most_terrain_tiles);
-    Town small(8);
-    std::vector<double> large_us;
-    std::vector<double> small_us;
+    constexpr int passes = 4;
+    std::vector<double> large_us(crater_rounds, infinity);
+    std::vector<double> small_us = large_us;
     double pieces = 0;
-    for (int round = 0; round < crater_rounds; ++round) {
-        large.world.step();
-        small.world.step();
-        CraterOutcome outcome;
-        large_us.push_back(time_us([&] { outcome = or_fail(dig_crater(large.world, on_the_curb(round))); }));
-        small_us.push_back(time_us([&] { or_fail(dig_crater(small.world, on_the_curb(round))); }));
-        pieces += outcome.slabs + outcome.curb_pieces;
+    for (int pass = 0; pass < passes; ++pass) {
+        Town large(most_terrain_tiles);
+        Town small(8);
+        for (int round = 0; round < crater_rounds; ++round) {
+            for (Town* town : {&large, &small}) {
+                town->world.step();
+                CraterOutcome outcome;
+                double& least_us = (town == &large ? large_us : small_us)[round];
+                least_us = std::min(least_us,
+                                    time_us([&] { outcome = or_fail(dig_crater(town->world, on_the_curb(round))); }));
+                pieces += outcome.slabs + outcome.curb_pieces;
+            }
+        }
     }
     return {median(large_us),
             median(small_us),
             "the same crater in a map of 128 m, and not 1,024 m",
-            {{"pieces", pieces / crater_rounds}}};
+            {{"pieces", pieces / (2 * passes * crater_rounds)}}};
 }
 
 Measurement rubble_at_rest(const SharedCarModel& model) {

@@ -34,7 +34,7 @@ public:
         const float out = distance_m / (rim_m - ledge_m);
         const float dug_m = step_m * std::clamp((rim_m - distance_m) / terrain_cell_m + 0.45F, 0.0F, 1.0F) +
                             (depth_m_ - step_m) * std::max(1 - out * out, 0.0F);
-        return static_cast<int>(dug_m / depth_step_m + 0.5F);
+        return static_cast<int>(std::round(dug_m / depth_step_m));
     }
 
 private:

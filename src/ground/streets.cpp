@@ -106,7 +106,7 @@ private:
 
     void add_curb(Vec2 span_m, float aside_m) {
         constexpr float straight_m = 0.02F;
-        const int stones = std::max(static_cast<int>(span_m.y - span_m.x + 0.5F), 1);
+        const int stones = std::max(static_cast<int>(std::round(span_m.y - span_m.x)), 1);
         const auto joint_m = [&](int joint) {
             const float along_m = glm::mix(span_m.x, span_m.y, static_cast<float>(joint) / static_cast<float>(stones));
             return above_ground_m(place_m(along_m, aside_m), curb_rise_m);
@@ -127,7 +127,7 @@ private:
     void add_row(float spacing_m, float aside_m, Cylinder shape, float foot_m, Vec3 colour, bool solid) {
         if (spacing_m == 0) return;
         for (const Vec2 span_m : clear_spans(aside_m, 0)) {
-            const int count = static_cast<int>((span_m.y - span_m.x) / spacing_m + 0.5F);
+            const int count = static_cast<int>(std::round((span_m.y - span_m.x) / spacing_m));
             for (int index = 0; index < count; ++index) {
                 const Vec2 at_m = place_m(span_m.x + (static_cast<float>(index) + 0.5F) * spacing_m, aside_m);
                 layout_.pieces.push_back({shape, {above_ground_m(at_m, foot_m + shape.height_m / 2)}, colour, solid});

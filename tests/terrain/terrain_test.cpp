@@ -214,29 +214,29 @@ TEST(Slabs, AreTheSameForOneSeedAndComeToRestOnTheGround) {
     }
 }
 
-TEST(Slabs, CarryAWheel) {
-    Town town(square_of(SurfaceId::tarmac));
-    town.dig({{0, 0}, 6, 0, 2});
-    town.play(10);
-    // The smallest that lies flat on the road.
-    const std::vector<RubblePiece> rubble = town.rubble();
-    const auto slab = std::ranges::find_if(rubble.rbegin(), rubble.rend(), [](const RubblePiece& piece) {
-        return std::abs(piece.pose.position_m.y - 0.06F) < 0.02F;
-    });
-    ASSERT_NE(slab, rubble.rend());
-    const auto hit = town.host->cast_wheel({{}, {slab->pose.position_m + Vec3(0, 1, 0)}, {0, -1, 0}, 0.3F, 0.2F});
-    ASSERT_TRUE(hit);
-    EXPECT_NEAR(hit->point_m.y, 0.13F, 0.025F);
+TEST(Slabs, CanBeDrivenOverFromTheLargestToTheSmallest) {
+    for (const std::size_t index : {0, 39}) {
+        Town town(square_of(SurfaceId::tarmac));
+        town.dig({{0, 0}, 6, 0, 2});
+        town.play(0.3F);
+        town.move_slab(index, {{{25 + stock_car()->wheels[0].centre_m.x, 0.065F, 4}}});
+        const CarId car = or_fail(town.world.add_car({stock_car(), {{{25, 0, 0}}, {0, 0, 5}}}));
+        float highest_m = 0;
+        for (int tick = 0; tick < 120; ++tick) {
+            town.world.step();
+            const WheelView wheel = town.world.view(car)->wheels[0];
+            if (wheel.on_ground) highest_m = std::max(highest_m, wheel.contact_m.y);
+        }
+        EXPECT_GT(highest_m, 0.1F) << index;
+        EXPECT_GT(town.world.status(car)->state.pose.position_m.z, 6.5F) << index;
+    }
 }
 
 TEST(Slabs, DentACarThatTheyFallOn) {
     Town town(square_of(SurfaceId::tarmac));
     town.dig({{0, 0}, 8, 0, 4});
     town.play(0.3F);
-    const Vec3 above_m = town.rubble().front().pose.position_m;
-    std::vector<BodyId> near;
-    town.host->find_bodies({above_m, above_m}, near);
-    town.host->set_state(near.front(), {{{28, 6, 29.5F}}, {0, -5, 0}});
+    town.move_slab(0, {{{28, 6, 29.5F}}, {0, -5, 0}});
     const CarId car = or_fail(town.world.add_car({stock_car(), {{{28, 0, 28}}}}));
     town.play(1.2F);
     EXPECT_LT(town.world.status(car)->health.overall, 1);

@@ -41,6 +41,14 @@ struct Town {
         return all;
     }
 
+    // It must be in the air, clear of the others.
+    void move_slab(std::size_t index, const BodyState& state) const {
+        const Vec3 at_m = rubble().at(index).pose.position_m;
+        std::vector<BodyId> found;
+        host->find_bodies({at_m, at_m}, found);
+        host->set_state(found.at(0), state);
+    }
+
     struct Probe {
         float height_m = 0;
         SurfaceId surface = SurfaceId::tarmac;
