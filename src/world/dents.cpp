@@ -1,6 +1,5 @@
 #include "core/hash.hpp"
 #include "dent/shape.hpp"
-#include "lattice/hulls.hpp"
 #include "world/dents_state.hpp"
 #include "world/zones.hpp"
 
@@ -139,8 +138,7 @@ void follow_dents(WorldState& world, Car& car) {
     }
     const bool follows = dents.meshes && dents.settings.collider_follows;
     if (car.live || (follows == dents.collider_is_dented && !(follows && dents.collider_is_stale))) return;
-    const std::span<const Vec3> shape_m = follows ? car.dented_shape_m : car.shape_m;
-    world.host.set_collider(car.body, {lattice::convex_pieces(lattice, shape_m), car.mass});
+    car.update_collider(world.host, follows ? car.dented_shape_m : car.shape_m);
     dents.collider_is_dented = follows;
     dents.collider_is_stale = false;
 }

@@ -16,7 +16,9 @@ constexpr float greatest_concentration = 2.2F;
 // A panel with nothing behind it gives way as a car of this share of the mass would.
 constexpr float loose_part_share = 0.08F;
 // So that a bullet leaves a pock and not a crater.
-constexpr float hand_strength_per_radius_m = 2.4F;
+constexpr float hand_strength_per_radius_m = 1.6F;
+// Sheet metal spreads a smaller blow this far, and a mesh has no vertices to show less.
+constexpr float least_hand_radius_m = 0.1F;
 
 constexpr float probe_step_m = 0.1F;
 constexpr float probe_inset_m = 0.6F;
@@ -101,7 +103,7 @@ CarDentHit dent_hit_of(WorldState& world, const Hit& hit) {
                      .direction = direction,
                      .shear = std::min(hit.shear(), 1.0F),
                      .slide = direction_or(passing_mps - direction * glm::dot(passing_mps, direction), Vec3(0)),
-                     .radius_m = hit.other ? 0 : 0.3F,
+                     .radius_m = hit.radius_m > 0 ? std::clamp(hit.radius_m, least_hand_radius_m, 100.0F) : 0,
                      .seed = static_cast<std::uint32_t>(world.def.seed) + car.id.value,
                      .time_s = world.time_s},
                     is_loose ? hit.spot.part : -1};
