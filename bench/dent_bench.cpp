@@ -2,7 +2,6 @@
 #include "dent/layout.hpp"
 #include "dent/shape.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/dent.hpp>
 
 namespace crumple::bench {
@@ -98,7 +97,25 @@ double press_tested_us(const Vertices& box, const dent::Kernel& kernel, const De
     });
 }
 
-Result<Measurement> hit_large_mesh(const Subject& /*subject*/) {
+// The first dent of a new car, which also copies the mesh and allocates its blocks, as in a world.
+double wall_dent_us(const CarModel& car) {
+    std::vector<DentPrimitive> primitives;
+    for (const CarMesh& mesh : car.meshes) {
+        if (mesh.wheel < 0) primitives.push_back({mesh.surface.positions, mesh.surface.normals, mesh.part});
+    }
+    const DentableMesh built = *DentableMesh::create(primitives);
+    const DentHit wall{.point_m = {0, 0.5F, car.bounds_m.high.z},
+                       .direction = {0, 0, -1},
+                       .strength = 2,
+                       .patch_low_m = Vec2(-2),
+                       .patch_high_m = Vec2(2)};
+    double least_us = infinity;
+    for (int round = 0; round < rounds; ++round)
+        least_us = std::min(least_us, time_us([&] { std::ignore = DentableMesh(built).hit(wall); }));
+    return least_us;
+}
+
+Result<Measurement> hit_large_mesh(const Subject& subject) {
     constexpr int vertices = 100000;
     const float radius_m = DentSettings{}.radius_m;
     const Vertices box = car_sized_box(vertices);
@@ -119,36 +136,11 @@ Result<Measurement> hit_large_mesh(const Subject& /*subject*/) {
         figures[std::string(name) + "_radius_us"] = trial.least_us(share * radius_m);
         figures[std::string(name) + "_radius_visited_vertices"] = trial.visited();
     }
+    figures["sedan_wall_dent_us"] = wall_dent_us(*subject.sedan);
     return measurement;
 }
 
-Result<Measurement> crash_into_wall(const Subject& subject) {
-    Status outcome;
-    const auto crash_us = [&](DamageModel model) {
-        constexpr int ticks = 30;
-        CrashDef crash{.car = subject.sedan};
-        crash.damage.model = model;
-        Scene scene = crash_scene(crash);
-        scene.cars[0].def.state.pose.position_m.z -= 1;
-        const auto simulation = Simulation::create(scene);
-        if (!simulation) {
-            outcome = simulation.error();
-            return 0.0;
-        }
-        (*simulation)->step();
-        return time_us([&] {
-            for (int tick = 0; tick < ticks; ++tick) (*simulation)->step();
-        });
-    };
-    Measurement measurement =
-        race(7, [&] { return crash_us(DamageModel::dent); }, [&] { return crash_us(DamageModel::lattice); });
-    measurement.baseline = "the same half second of a 56 km/h wall crash with the lattice";
-    if (!outcome) return outcome.error();
-    return measurement;
-}
-
-const Registration hit_registration("dent_hit", hit_large_mesh);
-const Registration crash_registration("dent_crash", crash_into_wall);
+const Registration registration("dent_hit", hit_large_mesh);
 
 } // namespace
 } // namespace crumple::bench

@@ -214,7 +214,8 @@ Status dent_car(World& world, CarId car, const CarDentHit& hit);
 struct DentablePropDef {
     Shape shape;         // a box, cylinder, sphere or mesh, in the body's frame
     float toughness = 1; // 1 suits an oil drum, and 20 a guard rail
-    DentSettings settings;
+    // Thinner sheet than a car's, which kinks sharply at the rim of a dent.
+    DentSettings settings{.radius_m = 0.17F, .falloff = {1, 0.8F, 0.55F, 0.29F}, .noise = 1, .wrinkle_m = 0.17F};
 };
 
 // From now on, cars dent this body of the host. Doing it again makes the prop's mesh as new.

@@ -15,7 +15,7 @@ constexpr float farthest_m = 1e5F;
 constexpr float reach_per_depth = 1.7F;
 constexpr float reach_per_radius = 0.5F;
 // Sheet cannot stretch into a well with steeper sides.
-constexpr float radius_per_depth = 0.9F;
+constexpr float radius_per_depth = 0.8F;
 constexpr float straight_elongation = 1.25F;
 constexpr float glancing_elongation = 1.1F;
 constexpr float drag_per_shear = 0.55F;

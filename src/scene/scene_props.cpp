@@ -183,6 +183,9 @@ SceneProp read_prop(const TomlTable& table, const std::filesystem::path& folder)
     prop.body.mass_kg = mass_kg.value_or(prop.body.mass_kg);
     prop.body.friction = table.number("friction", 0, 4).value_or(prop.body.friction);
     prop.colour = read_colour(table).value_or(prop.colour);
+    prop.dent_toughness = table.number("dent_toughness", 0.01F, 1000).value_or(0);
+    prop.collider_follows_dents = table.flag("collider_follows_dents").value_or(false);
+    if (prop.collider_follows_dents) table.require("dent_toughness");
     if (const auto* field = std::get_if<HeightField>(&prop.body.shape)) prop.cells = terrain_cells(table, *field);
     return prop;
 }

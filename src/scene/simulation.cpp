@@ -1,4 +1,5 @@
 #include <crumple/parts.hpp>
+#include <crumple/dent.hpp>
 #include <crumple/scene.hpp>
 #include <crumple/terrain.hpp>
 #include <crumple/zones.hpp>
@@ -67,6 +68,11 @@ Status Simulation::add(const SceneProp& prop) {
     if (prop.surface) {
         if (Status painted = paint_body(world_, *body, *prop.surface); !painted) return painted;
     }
+    if (prop.dent_toughness != 0) {
+        DentablePropDef dentable{prop.body.shape, prop.dent_toughness};
+        dentable.settings.collider_follows = prop.collider_follows_dents;
+        if (Status made = make_dentable(world_, *body, dentable); !made) return made;
+    }
     const auto* field = std::get_if<HeightField>(&prop.body.shape);
     if (field == nullptr || prop.cells.empty()) return {};
     view.cells = std::make_shared<const std::vector<SurfaceId>>(prop.cells);
@@ -117,6 +123,7 @@ Frame Simulation::frame() const {
     frame.props.insert(frame.props.begin(), prop_views_.begin(), prop_views_.end());
     for (std::size_t index = 0; index < prop_bodies_.size(); ++index) {
         frame.props[index].pose = host_->state(prop_bodies_[index]).pose;
+        if (auto dented = dented_prop_shape(world_, prop_bodies_[index])) frame.props[index].shape = std::move(dented);
     }
     return frame;
 }

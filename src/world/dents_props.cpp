@@ -8,9 +8,9 @@
 namespace crumple {
 namespace {
 
-constexpr float edges_per_wrinkle = 9;
+constexpr float edges_per_wrinkle = 12;
 constexpr float unit_strength_j = 5000; // at toughness 1
-constexpr Vec2 half_bumper_m{0.3F, 0.06F};
+constexpr Vec2 half_bumper_m{0.3F, 0.04F};
 
 // The contact is found where the car is, which can be a tick's travel short of the prop.
 Vec3 struck_point_m(const DentableProp& prop, Vec3 point_m) {

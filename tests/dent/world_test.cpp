@@ -4,6 +4,7 @@
 #include <crumple/dent.hpp>
 #include <crumple/hits.hpp>
 #include <crumple/parts.hpp>
+#include <crumple/zones.hpp>
 
 namespace crumple::test {
 namespace {
@@ -71,7 +72,8 @@ TEST(DentCars, GoThroughEveryRigRigidDentedAndWithoutSpikes) {
         trial.play(static_cast<CrashTest>(rig) == CrashTest::rollover ? 3 : 0.8F,
                    [&] { ASSERT_FALSE(trial.status().lattice_live); });
         const CarView car = trial.view();
-        ASSERT_TRUE(car.dents);
+        // A scrape closes at under 1.5 m/s, so it only marks the paint.
+        EXPECT_EQ(car.dents != nullptr, static_cast<CrashTest>(rig) != CrashTest::scrape);
         EXPECT_TRUE(car.nodes_m.empty());
         EXPECT_EQ(spikes_of(car), 0);
     }
@@ -110,6 +112,36 @@ TEST(DentCars, AnswerToToughnessTheCrushCapAndInvulnerability) {
     EXPECT_GT(capped_m, 0.08F);
     EXPECT_EQ(crush_after(dent_crash(CrashTest::wall, 56, {.mode = DamageMode::invulnerable})), 0);
     EXPECT_EQ(crush_after(dent_crash(CrashTest::wall, 3)), 0);
+}
+
+TEST(DentCars, ZonesHardenAndProtect) {
+    Trial trial(dent_crash(CrashTest::wall, 40));
+    const ZoneBox right{{{-1, 1, 2}}, {1.4F, 3, 3}};
+    const ZoneBox left{{{1, 1, 2}}, {1.4F, 3, 3}};
+    ASSERT_TRUE(add_zone(trial.world(), trial.car(), ProtectionBox{right}));
+    ASSERT_TRUE(add_zone(trial.world(), trial.car(), DamageZone{left, ZoneType::reinforced}));
+    trial.play(0.2F);
+    EXPECT_EQ(nose_crush_m(trial.view(), -9, -0.31F), 0);
+    const float usual_m = crush_after(dent_crash(CrashTest::wall, 40), 0.31F, 9);
+    EXPECT_NEAR(nose_crush_m(trial.view(), 0.31F, 9), usual_m / 4, 0.005F);
+}
+
+TEST(DentCars, APartThatIsOffItsSeatIsDentedApartFromTheBody) {
+    const std::vector<Part>& parts = stock_car()->parts;
+    const auto door = static_cast<int>(std::ranges::find(parts, PartKind::door, &Part::kind) - parts.begin());
+    const Vec3 hinge_m = parts[door].joints[0].position_m;
+    Trial trial(parked());
+    ASSERT_TRUE(open_part(trial.world(), trial.car(), door));
+    trial.play(1);
+    ASSERT_TRUE(dent_car(trial.world(), trial.car(), {{.point_m = hinge_m, .direction = {1, 0, 0}}}));
+    const std::vector<float> by_body = section_damage(trial.world(), trial.car());
+    const std::vector<Vec3> nodes_m = crushed_nodes_m(trial.view());
+    EXPECT_GT(by_body[0], 0.1F);
+    EXPECT_EQ(by_body[door], 0);
+    ASSERT_TRUE(dent_car(trial.world(), trial.car(), {{.point_m = hinge_m, .direction = {1, 0, 0}}, door}));
+    EXPECT_EQ(section_damage(trial.world(), trial.car())[0], by_body[0]);
+    EXPECT_GT(section_damage(trial.world(), trial.car())[door], 0.1F);
+    EXPECT_EQ(crushed_nodes_m(trial.view()), nodes_m);
 }
 
 TEST(DentCars, RecordedHitsReplayToTheSameBitsAtAnyWidth) {

@@ -5,6 +5,7 @@
 
 #include <crumple/car_meshes.hpp>
 #include <crumple/paint_map.hpp>
+#include <crumple/dent.hpp>
 
 #include <algorithm>
 
@@ -98,15 +99,16 @@ Damage find_damage(const CarView& car) {
     constexpr float least_dent_m = 0.02F;
     constexpr float share_of_deepest = 0.35F;
     const std::vector<LatticeNode>& built = car.model->lattice.nodes;
-    if (car.nodes_m.size() != built.size()) return {};
-    const auto moved_m = [&](std::size_t node) { return glm::distance(car.nodes_m[node], built[node].position_m); };
+    const std::vector<Vec3> nodes_m = crushed_nodes_m(car);
+    if (nodes_m.size() != built.size()) return {};
+    const auto moved_m = [&](std::size_t node) { return glm::distance(nodes_m[node], built[node].position_m); };
     float deepest_m = least_dent_m;
     for (std::size_t node = 0; node < built.size(); ++node) deepest_m = std::max(deepest_m, moved_m(node));
     Damage damage;
     float total_m = 0;
     for (std::size_t node = 0; node < built.size(); ++node) {
         if (moved_m(node) < share_of_deepest * deepest_m) continue;
-        damage.region_m.add(car.pose.to_world(car.nodes_m[node]));
+        damage.region_m.add(car.pose.to_world(nodes_m[node]));
         total_m += moved_m(node);
         damage.centre_m = glm::mix(damage.centre_m, built[node].position_m, moved_m(node) / total_m);
     }
