@@ -17,7 +17,8 @@ struct Vertices {
 // A closed box of a car's size, with about this many vertices spread evenly over it.
 Vertices car_sized_box(int count) {
     const Vec3 size_m(1.8F, 1.3F, 4.6F);
-    const float edge_m = std::sqrt(2 * glm::dot(size_m, Vec3(size_m.y, size_m.z, size_m.x)) / static_cast<float>(count));
+    const float edge_m =
+        std::sqrt(2 * glm::dot(size_m, Vec3(size_m.y, size_m.z, size_m.x)) / static_cast<float>(count));
     const glm::ivec3 steps(glm::round(size_m / edge_m));
     Vertices box;
     for (int face = 0; face < 6; ++face) {
@@ -123,15 +124,17 @@ Result<Measurement> hit_large_mesh(const Subject& subject) {
     std::vector<dent::Block> blocks(scalar.blocks.size());
     Trial trial(vertices, true);
     trial.hit_us(radius_m);
-    Measurement measurement = race(
-        rounds, [&] { return trial.hit_us(radius_m); }, [&] { return press_all_us(scalar, trial.dent, blocks); });
+    Measurement measurement =
+        race(rounds, [&] { return trial.hit_us(radius_m); }, [&] { return press_all_us(scalar, trial.dent, blocks); });
     measurement.baseline = "the same dent by a plain scalar loop over all vertices";
     auto& figures = measurement.figures;
     figures["vertices"] = static_cast<double>(box.positions_m.size());
     figures["visited_vertices"] = trial.visited();
     figures["scalar_loop_with_early_out_us"] =
-        race(rounds, [&] { return trial.hit_us(radius_m); },
-             [&] { return press_tested_us(box, scalar.kernel, trial.dent, blocks[0]); }).baseline_us;
+        race(
+            rounds, [&] { return trial.hit_us(radius_m); },
+            [&] { return press_tested_us(box, scalar.kernel, trial.dent, blocks[0]); })
+            .baseline_us;
     for (const auto& [name, share] : {std::pair("third", 1 / 3.0F), {"double", 2.0F}}) {
         figures[std::string(name) + "_radius_us"] = trial.least_us(share * radius_m);
         figures[std::string(name) + "_radius_visited_vertices"] = trial.visited();

@@ -137,7 +137,8 @@ HWY_INLINE Wide press_points(const Field& field, const Wide3& rest_m, Wide softn
 
     const Wide inside_m = hn::Max(under_m, all(0));
     const Wide inside = inside_m * all(field.per_after);
-    const Wide squeeze = all(dent.after_m.x) * felt(inside) - all(dent.before_m.x) * felt(inside_m * all(field.per_before));
+    const Wide squeeze =
+        all(dent.after_m.x) * felt(inside) - all(dent.before_m.x) * felt(inside_m * all(field.per_before));
     const Wide influence = footprint * saturate(squeeze * all(field.per_added));
     const Wide depth_m = all(dent.depth_m) * influence * (all(1) + all(dent.buckling) * influence);
 
@@ -149,8 +150,8 @@ HWY_INLINE Wide press_points(const Field& field, const Wide3& rest_m, Wide softn
     const Wide fold_m = all(dent.fold_m) * creased * (pleat + all(0.35F)) + all(dent.ridge_m) * footprint * ridge;
     const Wide side_u = clamp((u_m - all(dent.middle_m.x)) * all(field.per_girth.x), -1, 1);
     const Wide side_v = clamp((v_m - all(dent.middle_m.y)) * all(field.per_girth.y), -1, 1);
-    const Wide3 outward = add(scale(all(dent.axes[0]), all(0.6F) * side_u * side_u * side_u),
-                              scale(all(dent.axes[1]), side_v));
+    const Wide3 outward =
+        add(scale(all(dent.axes[0]), all(0.6F) * side_u * side_u * side_u), scale(all(dent.axes[1]), side_v));
 
     Wide3 step_m = scale(all(dent.direction), depth_m + all(dent.wrinkle_m) * creased * wrinkle);
     step_m = scale(add(add(step_m, scale(all(dent.drag), depth_m)), scale(outward, fold_m)), softness);
@@ -158,7 +159,8 @@ HWY_INLINE Wide press_points(const Field& field, const Wide3& rest_m, Wide softn
     step_m = scale(step_m, hn::Min(all(dent.hit_cap_m) / hn::Max(step_length_m, all(1e-9F)), all(1)));
 
     // The total cap has the shape of a dent too, so that no number of hits can raise a cliff at the rim.
-    const Wide cap_m = all(dent.deepest_m.x) * felt(inside_m * all(field.per_deepest)) * saturate(all(1.4F) * footprint);
+    const Wide cap_m =
+        all(dent.deepest_m.x) * felt(inside_m * all(field.per_deepest)) * saturate(all(1.4F) * footprint);
     const Wide limit_m2 = hn::Max(cap_m * cap_m, dot(offset_m, offset_m));
     offset_m = add(offset_m, step_m);
     const Wide length_m2 = dot(offset_m, offset_m);
@@ -177,8 +179,8 @@ void follow(const RestBlock& rest, Block& block) {
         const Wide3 second_change_m = subtract(load(block.offsets_m[2], lane), offset_m);
         const Wide3 bent = unit_cross(add(first_m, first_change_m), add(second_m, second_change_m));
         store(subtract(bent, unit_cross(first_m, second_m)), block.turns, lane);
-        const Wide strain =
-            hn::Sqrt(dot(first_change_m, first_change_m) + dot(second_change_m, second_change_m)) * all(1 / companion_m);
+        const Wide strain = hn::Sqrt(dot(first_change_m, first_change_m) + dot(second_change_m, second_change_m)) *
+                            all(1 / companion_m);
         const Wide crumpling = all(0.6F) * strain + all(1.5F) * hn::Sqrt(dot(offset_m, offset_m));
         hn::StoreU(hn::Min(crumpling, all(1)), tag, &block.crumpling[lane]);
     }

@@ -130,8 +130,8 @@ std::optional<TriangleMesh> halve_long_edges(const TriangleMesh& coarse, float e
             }
             std::ranges::rotate(corners, corners.begin() + longest);
             const auto [a, b, c] = corners;
-            const auto [middle, is_new] =
-                middles.try_emplace({std::min(a, b), std::max(a, b)}, static_cast<std::uint32_t>(mesh.vertices_m.size()));
+            const auto [middle, is_new] = middles.try_emplace({std::min(a, b), std::max(a, b)},
+                                                              static_cast<std::uint32_t>(mesh.vertices_m.size()));
             if (is_new) mesh.vertices_m.push_back(0.5F * (mesh.vertices_m[a] + mesh.vertices_m[b]));
             waiting.push_back({a, middle->second, c});
             waiting.push_back({middle->second, b, c});
@@ -142,7 +142,8 @@ std::optional<TriangleMesh> halve_long_edges(const TriangleMesh& coarse, float e
 
 Result<TriangleMesh> refine(const TriangleMesh& coarse, float edge_m) {
     const std::size_t triangles = coarse.indices.size() / 3;
-    if (triangles == 0 || coarse.indices.size() % 3 != 0 || std::ranges::max(coarse.indices) >= coarse.vertices_m.size())
+    if (triangles == 0 || coarse.indices.size() % 3 != 0 ||
+        std::ranges::max(coarse.indices) >= coarse.vertices_m.size())
         return Error{"a mesh needs three indices of its vertices for each triangle"};
     if (triangles > most_triangles) return Error{"a prop that dents may have no more than 400,000 triangles"};
     if (!std::ranges::all_of(coarse.vertices_m, [](Vec3 at_m) { return glm::length(at_m) <= largest_m; }))
@@ -198,8 +199,8 @@ std::vector<std::vector<Vec3>> sliced_hulls(const TriangleMesh& built, std::span
         slice.erase(std::ranges::unique(slice).begin(), slice.end());
         std::vector<Vec3>& hull_m = hulls_m.emplace_back();
         for (const Vec3 direction : directions) {
-            const Vec3 farthest_m =
-                dented_m[std::ranges::max(slice, {}, [&](std::uint32_t at) { return glm::dot(dented_m[at], direction); })];
+            const Vec3 farthest_m = dented_m[std::ranges::max(
+                slice, {}, [&](std::uint32_t at) { return glm::dot(dented_m[at], direction); })];
             if (std::ranges::find(hull_m, farthest_m) == hull_m.end()) hull_m.push_back(farthest_m);
         }
     }

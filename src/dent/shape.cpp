@@ -24,9 +24,12 @@ constexpr float wavelengths_per_radius = 0.75F;
 // The C library's pow differs between platforms. Square roots do not, and give one bit of the exponent each.
 float power(float base, float exponent) {
     double result = 1;
-    double left = exponent;
-    for (; left >= 1; left -= 1) result *= base;
-    for (double root = std::sqrt(static_cast<double>(base)); left > 0; root = std::sqrt(root)) {
+    const auto whole = static_cast<int>(exponent);
+    for (int count = 0; count < whole; ++count) result *= base;
+    double left = static_cast<double>(exponent) - whole;
+    double root = base;
+    while (left > 0) {
+        root = std::sqrt(root);
         left *= 2;
         if (left < 1) continue;
         result *= root;

@@ -1,5 +1,6 @@
 #include "core/hash.hpp"
 #include "dent/shape.hpp"
+#include "model/embedding.hpp"
 #include "world/dents_state.hpp"
 #include "world/zones.hpp"
 
@@ -54,11 +55,28 @@ void forget_dents(Car& car) {
     car.dented_shape_m = {};
 }
 
+// A lattice crushes a bumper through its mounts. A dent only carries it back, which hardly strains them, so they are
+// taken to have failed once all have been driven this far in.
+void shed_crushed_bumper(WorldState& world, Car& car, int part) {
+    constexpr float mount_travel_m = 0.34F;
+    const CarModel& model = *car.kind->model;
+    const auto is_spent = [&](const Joint& joint) {
+        const CellPoint cell(model.lattice, lattice_coordinates(model.lattice, joint.position_m));
+        return glm::length(cell.blend([&](int node) { return car.dents->meshes->node_shifts_m[node]; })) >
+               mount_travel_m;
+    };
+    if (model.parts[part].kind != PartKind::bumper || !is_seated(car, part)) return;
+    if (std::ranges::all_of(model.parts[part].joints, is_spent)) tear_off(world, car, part);
+}
+
 void step(WorldState& world) {
     for (const Hit& hit : world.hits) {
         if (hit.is_crushed || hit.car->damage.model != DamageModel::dent) continue;
         // It fails only on a contact that is not finite, or on a model with no bodywork, and neither leaves a dent.
         std::ignore = add_dent(world, *hit.car, dent_hit_of(world, hit));
+        if (!hit.car->dents || !hit.car->dents->meshes) continue;
+        follow_dents(world, *hit.car);
+        shed_crushed_bumper(world, *hit.car, hit.spot.part);
     }
     for (const auto& car : world.cars) {
         // Sorting a model's vertices takes milliseconds, which should not fall on the tick of a crash.

@@ -10,23 +10,29 @@ namespace {
 
 constexpr float edges_per_wrinkle = 12;
 constexpr float unit_strength_j = 5000; // at toughness 1
+constexpr float widest_m = 5;
 constexpr Vec2 half_bumper_m{0.3F, 0.04F};
 
 // The contact is found where the car is, which can be a tick's travel short of the prop.
 Vec3 struck_point_m(const DentableProp& prop, Vec3 point_m) {
     const bool meets_dents = prop.dented && prop.settings.collider_follows;
     const std::vector<Vec3>& solid_m = (meets_dents ? std::get<TriangleMesh>(*prop.dented) : prop.built).vertices_m;
-    const auto nearest = std::ranges::min_element(solid_m, {}, [&](Vec3 at_m) { return length_squared(at_m - point_m); });
+    const auto nearest =
+        std::ranges::min_element(solid_m, {}, [&](Vec3 at_m) { return length_squared(at_m - point_m); });
     return prop.built.vertices_m[nearest - solid_m.begin()];
 }
 
 DentHit hit_of(const WorldState& world, const DentableProp& prop, const Event& impact) {
     const Quat to_prop = glm::conjugate(prop.pose.rotation);
+    // Thicker metal spreads a blow, so a rail bows where a drum would cave in.
+    const float spread = std::sqrt(std::max(prop.toughness, 1.0F));
+    const Vec2 patch_m = half_bumper_m * Vec2(std::sqrt(spread), spread);
     DentHit hit{.point_m = struck_point_m(prop, prop.pose.to_local(impact.point_m)),
                 .direction = to_prop * -impact.normal,
                 .strength = std::sqrt(impact.energy_j / (unit_strength_j * prop.toughness)),
-                .patch_low_m = -half_bumper_m,
-                .patch_high_m = half_bumper_m,
+                .radius_m = std::min(prop.settings.radius_m * spread, widest_m),
+.patch_low_m = -patch_m,
+                .patch_high_m = patch_m,
                 .speed_mps = impact.closing_speed_mps,
                 .seed = static_cast<std::uint32_t>(world.def.seed) + prop.body.value,
                 .time_s = world.time_s};
@@ -46,7 +52,8 @@ void dent_prop(WorldState& world, DentableProp& prop, const Event& impact) {
     TriangleMesh dented = prop.built;
     std::ignore = prop.mesh.write(0, dented.vertices_m, {});
     if (prop.settings.collider_follows)
-        world.host.set_collider(prop.body, {dent::sliced_hulls(prop.built, dented.vertices_m), world.host.mass_of(prop.body)});
+        world.host.set_collider(prop.body,
+                                {dent::sliced_hulls(prop.built, dented.vertices_m), world.host.mass_of(prop.body)});
     prop.dented = std::make_shared<const Shape>(std::move(dented));
 }
 
@@ -84,24 +91,28 @@ Status make_dentable(World& world, BodyId body, const DentablePropDef& def) {
     WorldState& state = world.state();
     if (!state.host.has_body(body)) return Error{"there is no such body in this world"};
     if (state.car_of(body) != nullptr) return Error{"a car is dented by its damage model, and cannot be made a prop"};
-    if (!(def.toughness >= 0.01F && def.toughness <= 1000)) return Error{"a prop's toughness must be from 0.01 to 1000"};
+    if (!(def.toughness >= 0.01F && def.toughness <= 1000))
+        return Error{"a prop's toughness must be from 0.01 to 1000"};
     if (Status valid = check_dent_settings(def.settings); !valid) return valid;
     Result<TriangleMesh> built = dent::fine_mesh(def.shape, def.settings.wrinkle_m / edges_per_wrinkle);
     if (!built) return built.error();
     const std::vector<Vec3> normals = vertex_normals(*built);
-    Result<DentableMesh> mesh = DentableMesh::create(std::array{DentPrimitive{built->vertices_m, normals}}, state.def.simd);
+    Result<DentableMesh> mesh =
+        DentableMesh::create(std::array{DentPrimitive{built->vertices_m, normals}}, state.def.simd);
     if (!mesh) return mesh.error();
 
     if (!state.dents) state.dents = make_state<WorldDents>();
     std::vector<DentableProp>& props = state.dents->props;
-    DentableProp prop{body, def.toughness, def.settings, *std::move(built), *std::move(mesh), nullptr, state.host.state(body).pose};
+    DentableProp prop{
+        body, def.toughness, def.settings, *std::move(built), *std::move(mesh), nullptr, state.host.state(body).pose};
     const auto place = place_of(props, body);
     if (place == props.end() || place->body != body) {
         props.insert(place, std::move(prop));
         return {};
     }
     if (place->dented && place->settings.collider_follows)
-        state.host.set_collider(body, {dent::sliced_hulls(prop.built, prop.built.vertices_m), state.host.mass_of(body)});
+        state.host.set_collider(body,
+                                {dent::sliced_hulls(prop.built, prop.built.vertices_m), state.host.mass_of(body)});
     *place = std::move(prop);
     return {};
 }

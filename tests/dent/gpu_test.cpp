@@ -29,11 +29,13 @@ protected:
         std::vector<Vertex> vertices;
         for (const Crate::Face& face : Crate::built()) {
             for (std::size_t at = 0; at < face.normals.size(); ++at)
-                vertices.push_back({Vec2(0), face.normals[at], face.positions_m[at], softness_at(face.positions_m[at])});
+                vertices.push_back(
+                    {Vec2(0), face.normals[at], face.positions_m[at], softness_at(face.positions_m[at])});
         }
         glGenBuffers(1, &buffer_);
         glBindBuffer(GL_ARRAY_BUFFER, buffer_);
-        glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(vertices).size_bytes()), vertices.data(), GL_STATIC_DRAW);
+        glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(vertices).size_bytes()), vertices.data(),
+                     GL_STATIC_DRAW);
         source_ = {static_cast<int>(vertices.size()),
                    {buffer_, offsetof(Vertex, position_m), sizeof(Vertex)},
                    {buffer_, offsetof(Vertex, normal), sizeof(Vertex)}};
@@ -73,10 +75,12 @@ TEST_F(GpuDents, GiveTheShapeOfTheCpusWithinAMillimetre) {
     Crate cpu;
     EXPECT_LT(difference(gpu, cpu).x, 1e-6F);
     Random random(1);
-    for (int count = 0; count < 100; ++count) ASSERT_TRUE(gpu.press(cpu.hit(random_hit(random), {.amplitude_m = 0.08F})));
+    for (int count = 0; count < 100; ++count)
+        ASSERT_TRUE(gpu.press(cpu.hit(random_hit(random), {.amplitude_m = 0.08F})));
     ASSERT_TRUE(cpu.mesh.is_dented());
     const Vec2 apart = difference(gpu, cpu);
-    std::printf("%s: %.2g m, %.2g in a normal\n", reinterpret_cast<const char*>(glGetString(GL_RENDERER)), apart.x, apart.y);
+    std::printf("%s: %.2g m, %.2g in a normal\n", reinterpret_cast<const char*>(glGetString(GL_RENDERER)), apart.x,
+                apart.y);
     EXPECT_LT(apart.x, 0.001F);
     EXPECT_LT(apart.y, 0.02F);
     ASSERT_TRUE(gpu.fade(0.3F));
@@ -87,7 +91,8 @@ TEST_F(GpuDents, GiveTheShapeOfTheCpusWithinAMillimetre) {
 TEST_F(GpuDents, TakeSoftnessAndNeedNoMeshOnTheCpu) {
     source_.softness = {buffer_, offsetof(Vertex, softness), sizeof(Vertex)};
     GpuDentMesh gpu = or_fail(GpuDentMesh::create(or_fail(GpuDenter::create()), source_));
-    const Dent dent = or_fail(shape_dent({.point_m = {-0.3F, 0, 1}}, {}, {.mesh_m = {Vec3(-1), Vec3(1)}, .damage = 0.5F}));
+    const Dent dent =
+        or_fail(shape_dent({.point_m = {-0.3F, 0, 1}}, {}, {.mesh_m = {Vec3(-1), Vec3(1)}, .damage = 0.5F}));
     Crate cpu;
     ASSERT_TRUE(cpu.mesh.press(dent, {.softness = softness_at}));
     ASSERT_TRUE(gpu.press(dent));

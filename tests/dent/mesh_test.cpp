@@ -122,7 +122,10 @@ TEST(DentHits, SlowAndHastyOnesAreIgnored) {
     const DentSettings settings{.least_speed_mps = 2, .least_interval_s = 0.2F};
     Crate crate;
     const auto dents = [&](float speed_mps, double time_s, float strength) {
-        return crate.hit({.point_m = {0, 0, 1}, .strength = strength, .speed_mps = speed_mps, .time_s = time_s}, settings).depth_m > 0;
+        return crate
+                   .hit({.point_m = {0, 0, 1}, .strength = strength, .speed_mps = speed_mps, .time_s = time_s},
+                        settings)
+                   .depth_m > 0;
     };
     EXPECT_FALSE(dents(1.9F, 1, 0.1F));
     EXPECT_TRUE(dents(2, 1, 0.1F));
@@ -177,7 +180,8 @@ TEST(DentShape, NormalsFollowTheSurface) {
     float unturned_error = 0;
     for (int y = -10; y <= 10; ++y) {
         for (int x = -10; x <= 10; ++x) {
-            const Vec3 of_mesh = glm::normalize(glm::cross(at_m(x + 1, y) - at_m(x - 1, y), at_m(x, y + 1) - at_m(x, y - 1)));
+            const Vec3 of_mesh =
+                glm::normalize(glm::cross(at_m(x + 1, y) - at_m(x - 1, y), at_m(x, y + 1) - at_m(x, y - 1)));
             const Vec3 normal = face.normals[Crate::front_vertex(x, y)];
             ASSERT_NEAR(glm::length(normal), 1, 1e-4);
             error += glm::distance(normal, of_mesh);
@@ -205,7 +209,8 @@ TEST(DentShape, RandomHitsKeepSeamsClosedRaiseNoSpikesAndGiveTheSameBitsAtAnyWid
             const std::vector<Vec3>& now_m = faces[face].positions_m;
             for (int vertex = 0; vertex < std::ssize(now_m); ++vertex) {
                 const Vec3 built_m = Crate::built()[face].positions_m[vertex];
-                ASSERT_EQ(places_m.try_emplace({built_m.x, built_m.y, built_m.z}, now_m[vertex]).first->second, now_m[vertex]);
+                ASSERT_EQ(places_m.try_emplace({built_m.x, built_m.y, built_m.z}, now_m[vertex]).first->second,
+                          now_m[vertex]);
                 ASSERT_LE(glm::distance(built_m, now_m[vertex]), 1.0001F);
                 // Twice an edge's length and 10 cm, as for a lattice.
                 if (vertex % (Crate::cells + 1) == 0) continue;
@@ -263,8 +268,9 @@ TEST(DentableMesh, BadInputIsRefusedByName) {
             EXPECT_NE(crate.mesh.hit(straight, settings).error().message.find(range.name), std::string::npos);
         }
     }
-    for (const DentHit& hit : {DentHit{.point_m = Vec3(nan)}, DentHit{.direction = Vec3(infinity)}, DentHit{.strength = -1},
-                               DentHit{.shear = 2}, DentHit{.radius_m = nan}, DentHit{.patch_low_m = {1, 0}}})
+    for (const DentHit& hit :
+         {DentHit{.point_m = Vec3(nan)}, DentHit{.direction = Vec3(infinity)}, DentHit{.strength = -1},
+          DentHit{.shear = 2}, DentHit{.radius_m = nan}, DentHit{.patch_low_m = {1, 0}}})
         EXPECT_FALSE(crate.mesh.hit(hit));
     EXPECT_FALSE(crate.mesh.press({.depth_m = 1}));
     EXPECT_FALSE(crate.mesh.fade(nan));

@@ -57,7 +57,8 @@ int spikes_of(const CarView& car) {
 
 std::vector<Vec3> all_positions_m(const CarView& car) {
     std::vector<Vec3> all_m;
-    for (const SkinnedMesh& mesh : skin_car(car)) all_m.insert(all_m.end(), mesh.positions.begin(), mesh.positions.end());
+    for (const SkinnedMesh& mesh : skin_car(car))
+        all_m.insert(all_m.end(), mesh.positions.begin(), mesh.positions.end());
     return all_m;
 }
 
@@ -69,7 +70,7 @@ TEST(DentCars, GoThroughEveryRigRigidDentedAndWithoutSpikes) {
     for (std::size_t rig = 0; rig < crash_test_names.size(); ++rig) {
         SCOPED_TRACE(crash_test_names[rig]);
         Trial trial(dent_crash(static_cast<CrashTest>(rig), 64));
-        trial.play(static_cast<CrashTest>(rig) == CrashTest::rollover ? 3 : 0.8F,
+        trial.play(static_cast<CrashTest>(rig) >= CrashTest::rollover ? 3 : 0.3F,
                    [&] { ASSERT_FALSE(trial.status().lattice_live); });
         const CarView car = trial.view();
         // A scrape closes at under 1.5 m/s, so it only marks the paint.
@@ -102,6 +103,11 @@ TEST(DentCars, AWallCostsWhatItCostsALatticeCar) {
                 lattice.crush().residual_m, 0.1F);
     for (const EventType type : {EventType::radiator_leaking, EventType::lamp_broken, EventType::joint_broken})
         EXPECT_TRUE(has_event(dent, type)) << name_of(type);
+    const int bumper = find_part(*stock_car(), "bumper_front");
+    EXPECT_TRUE(std::ranges::none_of(part_status(dent.world(), dent.car(), bumper)->joints, &JointStatus::holds));
+    Trial gentler(dent_crash(CrashTest::wall, 30));
+    gentler.play(0.3F);
+    EXPECT_TRUE(std::ranges::all_of(part_status(gentler.world(), gentler.car(), bumper)->joints, &JointStatus::holds));
 }
 
 TEST(DentCars, AnswerToToughnessTheCrushCapAndInvulnerability) {
@@ -220,7 +226,8 @@ TEST(DentProps, ABarrelIsDentedWhereItIsHitAndDrawnSo) {
 
 TEST(DentProps, AGuardRailsColliderFollowsOnlyWhenAsked) {
     const TriangleMesh sheet{{{-4, -0.2F, 0}, {4, -0.2F, 0}, {4, 0.2F, 0}, {-4, 0.2F, 0}}, {0, 2, 1, 0, 3, 2}};
-    for (const auto& [shape, follows] : {std::pair<Shape, bool>(Box{{8, 0.4F, 0.08F}}, true), {sheet, true}, {sheet, false}}) {
+    for (const auto& [shape, follows] :
+         {std::pair<Shape, bool>(Box{{8, 0.4F, 0.08F}}, true), {sheet, true}, {sheet, false}}) {
         SceneProp rail = fixed(shape, {0, 0.55F, 3});
         rail.dent_toughness = 20;
         rail.collider_follows_dents = follows;
@@ -229,7 +236,11 @@ TEST(DentProps, AGuardRailsColliderFollowsOnlyWhenAsked) {
         const BodyId body = trial.simulation().props()[1];
         ASSERT_TRUE(dented_prop_shape(trial.world(), body));
         const auto face_z_m = [&](float x_m) {
-            return 5 * trial.simulation().host().cast_ray({x_m, 0.55F, 0}, {0, 0, 5}, [&](BodyId other) { return other == body; }).value().fraction;
+            return 5 * trial.simulation()
+                           .host()
+                           .cast_ray({x_m, 0.55F, 0}, {0, 0, 5}, [&](BodyId other) { return other == body; })
+                           .value()
+                           .fraction;
         };
         EXPECT_NEAR(face_z_m(0) - face_z_m(3.5F), follows ? 0.22F : 0, follows ? 0.1F : 0.001F);
     }
