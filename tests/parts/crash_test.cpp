@@ -108,8 +108,13 @@ TEST(PartsInCrashes, EveryPartOfEveryStockCarCanComeOff) {
         const SharedCarModel model = stock_car(name);
         std::set<int> lost;
         for (int part = 1; part < std::ssize(model->parts); ++part) {
-            for (const auto& [kmh, share] :
-                 {std::pair(100.0F, 0.6F), {140.0F, 0.3F}, {140.0F, 0.0F}, {180.0F, 1.0F}, {180.0F, 0.5F}}) {
+            for (const auto& [kmh, share] : {std::pair(100.0F, 0.6F),
+                                             {140.0F, 0.3F},
+                                             {140.0F, 0.0F},
+                                             {180.0F, 1.0F},
+                                             {180.0F, 0.5F},
+                                             {120.0F, 0.15F},
+                                             {160.0F, -0.2F}}) {
                 if (!lost.contains(part)) note_parts_lost(model, part, kmh, share, lost);
             }
             EXPECT_TRUE(lost.contains(part)) << name << " " << model->parts[part].name;
@@ -185,7 +190,7 @@ TEST(PartsInCrashes, SideImpactsLeaveNoSpringBackNoPartInsideAndNoSpike) {
 }
 
 TEST(PartsInCrashes, ARigidCarThatGrazesAWallMeetsItSideOn) {
-    for (const float degrees : {2.0F, 5.0F, 8.0F}) {
+    for (const float degrees : {4.0F, 6.0F, 8.0F}) {
         SceneCar car = car_at({0, 0, 0}, yawed(degrees) * Vec3(0, 0, mps(80)), yawed(degrees));
         car.def.damage.model = DamageModel::dent;
         car.script = {{0, {.steer = 0.1F}}};

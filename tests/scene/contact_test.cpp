@@ -12,6 +12,12 @@ Scene mid_air(std::vector<SceneCar> cars, std::vector<SceneProp> props = {}) {
 }
 
 void remove_drag(Trial& run) {
+    // A lid that flew open would catch the wind.
+    for (const PartKind kind : {PartKind::door, PartKind::bonnet, PartKind::boot}) {
+        PartProfile profile = stock_part_profile(kind);
+        profile.hinge.strength_n = profile.latch.strength_n = 1e8F;
+        or_fail(define_part_profile(run.world(), profile));
+    }
     for (const CarId car : run.world().cars()) {
         Handling handling = handling_of(run.world(), car);
         handling.aero.drag_area_m2 = 0;
