@@ -1,5 +1,7 @@
 #include "core/geometry.hpp"
+#include "world/glass_panes.hpp"
 #include "world/health.hpp"
+#include "world/parts/state.hpp"
 #include "world/systems.hpp"
 #include "world/world_state.hpp"
 
@@ -45,6 +47,9 @@ Result<std::shared_ptr<const CarKind>> kind_of(WorldState& world, const SharedCa
     }
     if (const Status valid = validate_car(*model); !valid) return valid.error();
     auto kind = std::make_shared<const CarKind>(model);
+    // Now, so that the first crash does not stall.
+    kind->derived<KindParts>();
+    kind->derived<PaneShapes>();
     world.kinds.push_back(kind);
     return kind;
 }

@@ -63,6 +63,26 @@ TEST(Swinging, TheWindShutsADoorAndGravityALid) {
     EXPECT_EQ(trial.part(door_name).state, PartState::seated);
 }
 
+TEST(Swinging, ADoorThatLeansOnAPostComesToRest) {
+    // Nose down on a slope, so that the door's weight opens it.
+    const Quat slope = trig::rotation({1, 0, 0}, 0.25F);
+    SceneCar car = car_at({0, 0, 0}, Vec3(0), slope);
+    car.script = {{0, {.brake = 1, .gear = 0}}};
+    PartTrial trial(
+        {"slope",
+         5,
+         {car},
+         {fixed(Box{{30, 2, 30}}, slope * Vec3(0, -1, 0), slope), fixed(Cylinder{0.08F, 3}, {1.45F, 1, 0.2F})}});
+    trial.play(1);
+    or_fail(open_part(trial.world(), trial.car(), trial.index(door_name)));
+    trial.play(0.1F);
+    or_fail(unlatch_part(trial.world(), trial.car(), trial.index(door_name)));
+    trial.play(5);
+    EXPECT_NEAR(trial.part(door_name).open_rad, 0.55, 0.2);
+    EXPECT_TRUE(trial.status().asleep);
+    EXPECT_TRUE(parts_are_still(trial.world()));
+}
+
 TEST(Swinging, ALatchWithHalfItsHealthOrLessDoesNotCatch) {
     Scene scene = crash_of(CrashTest::wall, 20);
     PartTrial trial(scene);

@@ -191,13 +191,14 @@ bool step_attached(const PartRef& ref, bool is_crushed) {
         set_loose(ref, blow.landed ? std::nullopt : std::optional(before));
         return false;
     }
-    if (blow.landed) pass_on_blow(ref);
+    const bool is_struck = blow.landed && !blow.is_lean;
+    if (is_struck) pass_on_blow(ref);
     const bool has_changed =
         bearing != parts::bearing_count(part.joints) || was_latched != parts::is_latched(part.joints);
     const Hinging now = has_changed ? Hinging(ref) : before;
     if (now.opens || now.droops) swing(ref, now);
-    react(ref, now, now.spin_radps(part) - spin_before_radps);
-    const bool moves = part.open.rate_radps != 0 || part.droop.rate_radps != 0 || blow.landed;
+    if (!blow.is_lean) react(ref, now, now.spin_radps(part) - spin_before_radps);
+    const bool moves = part.open.rate_radps != 0 || part.droop.rate_radps != 0 || is_struck;
     if (part.body.id && ref.car.asleep && !moves) {
         ref.world.host.put_to_sleep(part.body.id);
         part.body.state = ref.world.host.state(part.body.id);

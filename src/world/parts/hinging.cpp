@@ -19,8 +19,15 @@ constexpr float stay_friction = 1.5F;
 constexpr float bracket_friction = 0.05F;
 constexpr float bracket_spring_per_rad = 5.5F;
 constexpr float hand_radps = 2;
+// A part that leans on something is held there, or it would tap against it for ever.
+constexpr float firmest_lean_mps = 0.5F;
+constexpr float standing_mps = 0.1F;
 // The host lets a sleeping body fall for a tick when a neighbour wakes it.
 constexpr float unfelt_m = 0.004F;
+
+bool stands(const Car& car) {
+    return glm::length(car.state.velocity_mps) + glm::length(car.state.spin_radps) < standing_mps;
+}
 
 Pose relative_to(const Pose& frame, const Pose& pose) {
     return {frame.to_local(pose.position_m), glm::conjugate(frame.rotation) * pose.rotation};
@@ -184,11 +191,12 @@ Blow follow_feeler(const PartRef& ref, const Hinging& hinging) {
     const float wanted_rad = part.open.angle_rad + along_m2 / lever_m2;
     const float stop_rad = ref.profile().open_stop_rad;
     const float reached_rad = std::clamp(wanted_rad, std::min(hinging.closed_stop_rad(part), stop_rad), stop_rad);
-    part.open.rate_radps += (reached_rad - part.open.angle_rad) / dt_s;
+    const bool is_lean = stands(ref.car) && furthest_m < firmest_lean_mps * dt_s + unfelt_m;
+    part.open.rate_radps = is_lean ? 0 : part.open.rate_radps + (reached_rad - part.open.angle_rad) / dt_s;
     part.open.angle_rad = reached_rad;
-    part.drive = Drive::none;
+    part.drive = is_lean ? Drive::leaning : Drive::none;
     part.pose = hinging.pose_at(reached_rad, part.droop.angle_rad);
-    return {true, blown, std::max(wanted_rad - reached_rad, 0.0F)};
+    return {true, blown, std::max(wanted_rad - reached_rad, 0.0F), is_lean};
 }
 
 float push_swings(const PartRef& ref, const Hinging& hinging) {
@@ -211,9 +219,9 @@ float push_swings(const PartRef& ref, const Hinging& hinging) {
         if (wind_n != Vec3(0) && !car.asleep) ref.car.loads.push_back({car.state.pose.rotation * wind_n, centre_m});
         const float closed_rad = std::min(hinging.closed_stop_rad(part), ref.profile().open_stop_rad);
         const bool is_shut = part.open.angle_rad <= closed_rad && part.open.rate_radps == 0;
-        const float friction = part.drive == Drive::held_open ? stay_friction
-                               : is_shut                      ? seal_friction
-                                                              : hinge_friction;
+        if (part.drive == Drive::leaning && !stands(car)) part.drive = Drive::none;
+        const bool is_held = part.drive == Drive::held_open || part.drive == Drive::leaning;
+        const float friction = is_held ? stay_friction : is_shut ? seal_friction : hinge_friction;
         part.open.push(door, door.jolt_nms(change_mps, spin_change_radps) + door.turning_nms(wind_n * dt_s),
                        friction * door.weight_nm() * dt_s, dt_s);
         if (part.drive == Drive::held_open && part.open.rate_radps < 0) part.drive = Drive::none;

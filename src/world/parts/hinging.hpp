@@ -33,6 +33,7 @@ struct Blow {
     bool landed = false;
     Pose pose; // where it has left the part, in the car's frame
     float past_stop_rad = 0;
+    bool is_lean = false; // the part only rests against something, and its car stands
 };
 
 void steer_feeler(const PartRef& ref);

@@ -10,7 +10,7 @@
 
 namespace crumple {
 
-enum class Drive : std::uint8_t { none, opening, held_open, shutting };
+enum class Drive : std::uint8_t { none, opening, held_open, shutting, leaning };
 enum class Freedom : std::uint8_t { attached, ignoring, clearing, colliding, gone };
 
 // What a part keeps for itself once it no longer follows the body.
