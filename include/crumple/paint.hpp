@@ -14,6 +14,7 @@ struct PaintSettings {
     std::vector<ImpactSeverity> severities{stock_impact_severities().begin(), stock_impact_severities().end()};
     int pool_tiles = 16384;       // of 4 KB each. When none is left, only what is already marked takes more marks
     SharedPaintPatterns patterns; // null for the stock art
+    bool enabled = true;          // false makes no marks; scrapes are still reported, and still throw flakes
 };
 
 Status set_paint_settings(World& world, const PaintSettings& settings);

@@ -125,7 +125,7 @@ const Result<Painter>& painter_of(const Car& car) {
 }
 
 void queue_mark(WorldState& world, Car& car, const PaintMark& mark) {
-    if (car.damage.mode == DamageMode::invulnerable) return;
+    if (car.damage.mode == DamageMode::invulnerable || !paint_of(world).settings.enabled) return;
     CarPaint& paint = paint_of(car);
     PaintCounts& counts = paint_of(world).counts;
     if (paint.waiting == paint_queue_size) {
@@ -165,6 +165,7 @@ void respray_part(WorldState& world, Car& car, int part) {
     if (!paint.map) return;
     if (Result<SharedPaintMap> map = painter_of(car)->respray(paint.map, part_bit(part)))
         replace_map(world, car, *std::move(map));
+    if (!paint.map && paint.waiting == 0) reset_car(world, car);
 }
 
 } // namespace crumple

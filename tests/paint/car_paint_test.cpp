@@ -250,6 +250,13 @@ TEST_F(CarPaintTest, BadInputIsRefusedAndAnInvulnerableCarStaysClean) {
     EXPECT_EQ(counts().waiting_marks, 0);
 }
 
+TEST_F(CarPaintTest, WithPaintOffAScrapeIsReportedButNothingIsMarked) {
+    or_fail(set_paint_settings(trial.world(), {.enabled = false}));
+    EXPECT_EQ(tell({touch({0, 0, 5})}, {{touch({2, 0, 0}), {2, 3000}}}), 1U);
+    tell({});
+    EXPECT_EQ(trial.view().paint, nullptr);
+}
+
 TEST(PaintExport, MarksGoOverALiveryAndLostGlassKeepsItsVertices) {
     // Two triangles of a livery that is blue on the left and green on the right, turned round in the atlas.
     CarModel model = *stock_car();
