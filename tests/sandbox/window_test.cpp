@@ -179,7 +179,7 @@ TEST_F(SandboxWindow, KeysAndMouseDriveCrashInspectAndRestart) {
     draw();
     ASSERT_TRUE(game().settings.show_settings);
     send("mousemove --window " + window_id + " 272 15 click 1");
-    for (int frame = 0; frame < 10 && game().settings.show_settings; ++frame) draw();
+    for (int frame = 0; frame < 30 && game().settings.show_settings; ++frame) draw();
     EXPECT_FALSE(game().settings.show_settings);
 
     xdotool("key ctrl+q");

@@ -45,6 +45,7 @@ std::vector<Offer> faults_of(const World& world, CarId car) {
     if (!view) return faults;
     const CarModel& model = *view->model;
     const Dashboard dash = dashboard(world, car);
+    if (dash.steering_bent) faults.push_back({"Steering bent", {JobKind::straighten_all}});
     if (dash.radiator_leaking) faults.push_back({"Radiator leaking", {JobKind::new_radiator}});
     if (!dash.engine_running) faults.push_back({"Engine dead", {JobKind::new_engine}});
     for (int wheel = 0; wheel < std::ssize(view->wheels); ++wheel) {

@@ -30,7 +30,8 @@ void draw_faults(Game& game) {
     if (faults.empty()) ImGui::TextDisabled("Nothing is broken");
     for (int index = 0; index < std::ssize(faults); ++index) {
         ImGui::PushID(index);
-        const bool is_bent = faults[index].job.kind == JobKind::straighten_side;
+        const JobKind kind = faults[index].job.kind;
+        const bool is_bent = kind == JobKind::straighten_side || kind == JobKind::straighten_all;
         if (ImGui::SmallButton(is_bent ? "Straighten" : "Replace")) game.order(faults[index].job);
         ImGui::SameLine();
         ImGui::TextUnformatted(faults[index].words.c_str());
