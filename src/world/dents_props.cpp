@@ -11,6 +11,7 @@ namespace {
 constexpr float edges_per_wrinkle = 12;
 constexpr float unit_strength_j = 5000; // at toughness 1
 constexpr float widest_m = 5;
+constexpr float longest_wrinkle_m = 2;
 constexpr Vec2 half_bumper_m{0.3F, 0.04F};
 
 // The contact is found where the car is, which can be a tick's travel short of the prop.
@@ -22,16 +23,20 @@ Vec3 struck_point_m(const DentableProp& prop, Vec3 point_m) {
     return prop.built.vertices_m[nearest - solid_m.begin()];
 }
 
+// Thicker metal spreads a blow and folds less, so a rail bows where a drum would cave in.
+float spread_of(const DentableProp& prop) {
+    return std::sqrt(std::max(prop.toughness, 1.0F));
+}
+
 DentHit hit_of(const WorldState& world, const DentableProp& prop, const Event& impact) {
     const Quat to_prop = glm::conjugate(prop.pose.rotation);
-    // Thicker metal spreads a blow, so a rail bows where a drum would cave in.
-    const float spread = std::sqrt(std::max(prop.toughness, 1.0F));
+    const float spread = spread_of(prop);
     const Vec2 patch_m = half_bumper_m * Vec2(std::sqrt(spread), spread);
     DentHit hit{.point_m = struck_point_m(prop, prop.pose.to_local(impact.point_m)),
                 .direction = to_prop * -impact.normal,
                 .strength = std::sqrt(impact.energy_j / (unit_strength_j * prop.toughness)),
                 .radius_m = std::min(prop.settings.radius_m * spread, widest_m),
-.patch_low_m = -patch_m,
+                .patch_low_m = -patch_m,
                 .patch_high_m = patch_m,
                 .speed_mps = impact.closing_speed_mps,
                 .seed = static_cast<std::uint32_t>(world.def.seed) + prop.body.value,
@@ -47,7 +52,10 @@ DentHit hit_of(const WorldState& world, const DentableProp& prop, const Event& i
 }
 
 void dent_prop(WorldState& world, DentableProp& prop, const Event& impact) {
-    const Result<Dent> dent = prop.mesh.hit(hit_of(world, prop, impact), prop.settings);
+    DentSettings settings = prop.settings;
+    settings.wrinkle_m = std::min(settings.wrinkle_m * spread_of(prop), longest_wrinkle_m);
+    settings.noise /= spread_of(prop);
+    const Result<Dent> dent = prop.mesh.hit(hit_of(world, prop, impact), settings);
     if (!dent || dent->depth_m == 0) return;
     TriangleMesh dented = prop.built;
     std::ignore = prop.mesh.write(0, dented.vertices_m, {});
