@@ -1,7 +1,9 @@
 #include "benchmark.hpp"
+#include "core/failure.hpp"
 #include "jolt/physics.hpp"
 
 #include <crumple/crash.hpp>
+#include <crumple/paint.hpp>
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/GroupFilterTable.h>
@@ -14,6 +16,7 @@ namespace crumple::bench {
 namespace {
 
 constexpr int rounds = 60;
+constexpr int painted_rounds = 8;
 constexpr int ticks = 9; // the first 0.15 s
 constexpr float tick_s = 1.0F / 60;
 constexpr float speed_mps = 56 / kmh_per_mps;
@@ -89,17 +92,28 @@ double per_tick_us(Stepped& stepped) {
            ticks;
 }
 
+// Parts, glass and debris are on. Drawing paint marks, of which the baseline has no counterpart, is timed beside it.
 Result<Measurement> crash_tick(const Subject& subject) {
     const Scene scene = crash_scene({CrashTest::wall, speed_mps, subject.sedan});
     if (const auto trial = Simulation::create(scene); !trial) return trial.error();
+    const auto ours_us = [&](bool draws_paint) {
+        const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(scene));
+        PaintSettings paint;
+        paint.enabled = draws_paint;
+        or_fail(set_paint_settings(simulation->world(), paint));
+        if (draws_paint) or_fail(prepare_paint(simulation->world(), simulation->cars()[0]));
+        return per_tick_us(*simulation);
+    };
     int joints = 0;
     Measurement measured = race(
-        rounds, [&] { return per_tick_us(**Simulation::create(scene)); },
+        rounds, [&] { return ours_us(false); },
         [&] {
             JointedCar car(subject.sedan->lattice);
             joints = car.joint_count();
             return per_tick_us(car);
         });
+    double& painted_us = measured.figures["with_paint_us"] = infinity;
+    for (int round = 0; round < painted_rounds; ++round) painted_us = std::min(painted_us, ours_us(true));
     measured.baseline = fmt::format("{} Jolt bodies and {} six-DOF spring joints at 60 Hz, into the same wall",
                                     subject.sedan->lattice.nodes.size(), joints);
     return measured;

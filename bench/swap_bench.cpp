@@ -40,7 +40,10 @@ Scene fleet(const SharedCarModel& model, const Run& run) {
 double car_tick_us(const SharedCarModel& model, const Run& run) {
     const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(fleet(model, run)));
     World& world = simulation->world();
-    if (!run.draws_paint) or_fail(set_paint_settings(world, {.pool_tiles = 0}));
+    PaintSettings paint;
+    paint.enabled = run.draws_paint;
+    or_fail(set_paint_settings(world, paint));
+    if (run.draws_paint && run.meets_wall) or_fail(prepare_paint(world, simulation->cars()[0]));
     for (int tick = 0; tick < run_up_ticks; ++tick) world.step();
     world.remove_car(simulation->cars().back());
     const double us = time_us([&] {

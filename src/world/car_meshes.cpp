@@ -2,6 +2,7 @@
 #include "world/dents.hpp"
 
 #include <crumple/car_meshes.hpp>
+#include <crumple/dent.hpp>
 
 #include <algorithm>
 
@@ -50,7 +51,7 @@ bool has_same_shape(const CarView& car, const CarView& other) {
 
 Pose socket_pose(const CarView& car, const Socket& socket) {
     const PartView& part = part_of(car, socket.part);
-    return part.pose * follow_body(*car.model, part.nodes_m.empty() ? car.nodes_m : part.nodes_m, socket.pose);
+    return part.pose * follow_body(*car.model, part.nodes_m.empty() ? crushed_nodes_m(car) : part.nodes_m, socket.pose);
 }
 
 } // namespace crumple

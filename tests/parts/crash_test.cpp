@@ -1,4 +1,4 @@
-#include "core/geometry.hpp"
+#include "core/random.hpp"
 #include "part_trial.hpp"
 
 #include <cstdlib>
@@ -89,9 +89,12 @@ TEST(PartsInCrashes, TheBonnetTentsUpwardAndStaysOutOfTheCabin) {
 
 // Into a post, aimed between the part's first joint and its middle. The car is then moved away, since a part that is
 // wrapped round the post cannot fall.
-void note_parts_lost(const SharedCarModel& model, int part, float kmh, float share, std::set<int>& lost) {
+void note_parts_lost(const SharedCarModel& model, int part, Random& random, std::set<int>& lost) {
+    const float kmh = random.between(100, 150);
+    const float share = random.between(0, 0.7F);
+    const Quat slant = yawed(random.between(-30, 30));
     const parts::Geometry geometry(*model, part);
-    const Vec3 towards = glm::normalize(Vec3(geometry.outward.x, 0, geometry.outward.z));
+    const Vec3 towards = slant * glm::normalize(Vec3(geometry.outward.x, 0, geometry.outward.z));
     const Vec3 aim_m = glm::mix(geometry.probes[0].undamaged_m, geometry.centre_m, share);
     PartTrial trial(yard({car_at({0, 0, 0}, towards * mps(kmh), yawed(0), model)},
                          {fixed(Cylinder{0.25F, 6}, Vec3(aim_m.x, 2, aim_m.z) + 1.9F * towards)}));
@@ -107,16 +110,10 @@ TEST(PartsInCrashes, EveryPartOfEveryStockCarCanComeOff) {
     for (const std::string& name : stock_names) {
         const SharedCarModel model = stock_car(name);
         std::set<int> lost;
+        Random random(3);
         for (int part = 1; part < std::ssize(model->parts); ++part) {
-            for (const auto& [kmh, share] : {std::pair(100.0F, 0.6F),
-                                             {140.0F, 0.3F},
-                                             {140.0F, 0.0F},
-                                             {180.0F, 1.0F},
-                                             {180.0F, 0.5F},
-                                             {120.0F, 0.15F},
-                                             {160.0F, -0.2F}}) {
-                if (!lost.contains(part)) note_parts_lost(model, part, kmh, share, lost);
-            }
+            for (int attempt = 0; attempt < 30 && !lost.contains(part); ++attempt)
+                note_parts_lost(model, part, random, lost);
             EXPECT_TRUE(lost.contains(part)) << name << " " << model->parts[part].name;
         }
     }
