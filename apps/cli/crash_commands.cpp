@@ -80,12 +80,15 @@ Status crash(const CrashOptions& options) {
     return recording ? deliver(*recording, options.run.output) : recording.error();
 }
 
-Status simulate(const std::string& scene_file, const RunOptions& options) {
+Status simulate(const std::string& scene_file, const std::string& replay_file, const RunOptions& options) {
     const Result<Scene> scene = read_scene(scene_file, default_stock_folder());
     if (!scene) return scene.error();
     print_warnings(scene->warnings);
-    const Result<Recording> recording = record_scene(*scene, options.simulation());
-    return recording ? deliver(*recording, options.output) : Error{scene_file + ": " + recording.error().message};
+    const Result<Recording> recording = record_scene(*scene, options.simulation(), !replay_file.empty());
+    if (!recording) return Error{scene_file + ": " + recording.error().message};
+    if (Status saved = replay_file.empty() ? Status() : write_file(replay_file, recording->replay); !saved)
+        return saved;
+    return deliver(*recording, options.output);
 }
 
 std::function<Status()> declare_crash(CLI::App& command) {
@@ -110,8 +113,10 @@ std::function<Status()> declare_sim(CLI::App& command) {
     const auto scene_file = std::make_shared<std::string>();
     const auto options = std::make_shared<RunOptions>();
     command.add_option("SCENE", *scene_file, "A scene's TOML file")->required();
+    const auto replay_file = std::make_shared<std::string>();
+    command.add_option("--record", *replay_file, "Also write a file for `crumple replay`")->check(not_empty);
     declare_run_options(command, *options);
-    return [scene_file, options] { return simulate(*scene_file, *options); };
+    return [scene_file, replay_file, options] { return simulate(*scene_file, *replay_file, *options); };
 }
 
 const CommandRegistration crash_registration({"crash", "Crash a car in a standard test", declare_crash});

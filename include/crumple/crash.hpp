@@ -51,9 +51,10 @@ struct Recording {
     std::vector<Event> events;
     std::vector<Frame> frames; // a few telling moments, and last the end
     std::uint64_t state_hash = 0;
+    Bytes replay; // if one was asked for; see <crumple/replay.hpp>
 };
 
-Result<Recording> record_scene(const Scene& scene, const SimulationDef& def = {});
+Result<Recording> record_scene(const Scene& scene, const SimulationDef& def = {}, bool with_replay = false);
 Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def = {});
 
 // The car as it is, in its own frame: a node for each part, wheel and socket. Marks become textures.

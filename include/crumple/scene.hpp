@@ -88,14 +88,14 @@ private:
 
     struct Script {
         CarId car;
-        std::vector<TimedControls> remaining; // last first
+        std::vector<TimedControls> controls;
     };
 
     std::unique_ptr<JoltHost> host_;
     World world_;
     std::vector<CarId> cars_;
     std::vector<Script> scripts_;
-    std::vector<TimedBlast> blasts_; // that remain, last first
+    std::vector<TimedBlast> blasts_;
     std::vector<BodyId> prop_bodies_;
     std::vector<PropView> prop_views_;
 };

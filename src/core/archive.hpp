@@ -23,6 +23,8 @@ public:
     bool is_reading() const { return out_ == nullptr; }
     // Of the format that is being read.
     std::uint32_t version() const { return version_; }
+    // What a reader has not yet come to.
+    std::span<const std::uint8_t> rest() const { return rest_; }
     // These hold only a reader.
     void require(bool holds, const char* otherwise) const;
     void require_end() const { require(rest_.empty(), "bytes follow the end"); }

@@ -1,5 +1,6 @@
 #include "core/geometry.hpp"
 #include "paint/common.hpp"
+#include "paint/map_codec.hpp"
 #include "paint/stamps.hpp"
 
 #include <cstring>
@@ -69,7 +70,7 @@ Result<Painter> Painter::create(const CarModel& car) {
         meshes.push_back(
             {mesh.surface.positions, mesh.surface.normals, mesh.atlas_uvs, mesh.surface.indices, mesh.part});
     }
-    return create(meshes, (car.atlas_size / 2 + paint_tile_size - 1) / paint_tile_size * paint_tile_size);
+    return create(meshes, paint::map_size_for(car.atlas_size));
 }
 
 Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark, const PaintPatterns* patterns,

@@ -1,6 +1,7 @@
 #include "scene/crash_figures.hpp"
 #include "world/world_state.hpp"
 
+#include <crumple/replay.hpp>
 #include <crumple/swap.hpp>
 
 #include <fmt/format.h>
@@ -161,7 +162,7 @@ private:
     double last_impact_s_ = 0;
 };
 
-Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Vec3> axis) {
+Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Vec3> axis, bool with_replay = false) {
     if (scene.cars.empty()) return Error{"the scene has no car to record"};
     if (scene.duration_s * static_cast<float>(scene.cars.size()) > most_car_seconds) {
         return Error{fmt::format("{} cars for {} s is past the limit of {} car-seconds in one recording",
@@ -171,18 +172,24 @@ Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Ve
     const auto simulation = Simulation::create(scene, def);
     if (!simulation) return simulation.error();
     Recorder recorder(**simulation);
-    const World& world = (*simulation)->world();
+    World& world = (*simulation)->world();
+    if (const Status started = with_replay ? start_recording(world, (*simulation)->host()) : Status(); !started)
+        return started.error();
     while (world.time_s() < scene.duration_s - 0.5 * world.tick_s()) {
         recorder.step();
         if (world.time_s() > 2 * scene::crash_window_s && (*simulation)->is_at_rest()) break;
     }
-    return recorder.finish(axis);
+    Result<Bytes> replay = with_replay ? encode_replay(world) : Bytes();
+    if (!replay) return replay.error();
+    Recording recording = recorder.finish(axis);
+    recording.replay = *std::move(replay);
+    return recording;
 }
 
 } // namespace
 
-Result<Recording> record_scene(const Scene& scene, const SimulationDef& def) {
-    Result<Recording> recording = record(scene, def, std::nullopt);
+Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, bool with_replay) {
+    Result<Recording> recording = record(scene, def, std::nullopt, with_replay);
     if (!recording) return recording;
     recording->test = "scene";
     recording->title = scene.name;

@@ -1,10 +1,12 @@
-#include <crumple/parts.hpp>
 #include <crumple/dent.hpp>
+#include <crumple/parts.hpp>
+#include <crumple/replay.hpp>
 #include <crumple/scene.hpp>
 #include <crumple/terrain.hpp>
 #include <crumple/zones.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace crumple {
 namespace {
@@ -16,6 +18,20 @@ WorldDef with_tasks(WorldDef def, TaskRunner* tasks) {
 
 Error numbered(const char* kind, std::size_t index, const Error& error) {
     return {std::string(kind) + " " + std::to_string(index + 1) + ": " + error.message};
+}
+
+// Scripts and blasts go by the world's time alone, so that they carry on rightly from a snapshot.
+template <class Timed>
+auto first_not_done(const std::vector<Timed>& list, const World& world, int more_ticks = 0) {
+    const double ticks = std::round(world.time_s() / world.tick_s()) + more_ticks;
+    if (ticks == 0) return list.begin();
+    return std::ranges::upper_bound(list, (ticks - 0.5) * world.tick_s(), {},
+                                    [](const Timed& entry) { return double{entry.at_s}; });
+}
+
+template <class Timed>
+std::span<const Timed> due_now(const std::vector<Timed>& list, const World& world) {
+    return {first_not_done(list, world), first_not_done(list, world, 1)};
 }
 
 } // namespace
@@ -43,7 +59,7 @@ Result<std::unique_ptr<Simulation>> Simulation::create(const Scene& scene, const
         if (const Status valid = validate_blast(scene.blasts[index].def); !valid)
             return numbered("blast", index, valid.error());
     }
-    simulation->blasts_.assign(scene.blasts.rbegin(), scene.blasts.rend());
+    simulation->blasts_ = scene.blasts;
     for (std::size_t index = 0; index < scene.props.size(); ++index) {
         if (const Status added = simulation->add(scene.props[index]); !added)
             return numbered("prop", index, added.error());
@@ -83,7 +99,7 @@ Status Simulation::add(const SceneCar& car) {
     const Result<CarId> id = world_.add_car(car.def);
     if (!id) return id.error();
     cars_.push_back(*id);
-    if (!car.script.empty()) scripts_.push_back({*id, {car.script.rbegin(), car.script.rend()}});
+    if (!car.script.empty()) scripts_.push_back({*id, car.script});
     for (const ZoneDef& zone : car.zones ? car.zones->defs : std::span<const ZoneDef>()) {
         if (const Result<ZoneId> added = add_zone(world_, *id, zone); !added) return added.error();
     }
@@ -91,16 +107,12 @@ Status Simulation::add(const SceneCar& car) {
 }
 
 void Simulation::step() {
-    const double now_s = world_.time_s() + 0.5 * world_.tick_s();
-    for (Script& script : scripts_) {
-        for (; !script.remaining.empty() && script.remaining.back().at_s <= now_s; script.remaining.pop_back()) {
-            set_controls(world_, script.car, script.remaining.back().controls);
-        }
+    for (const Script& script : scripts_) {
+        for (const TimedControls& due : due_now(script.controls, world_))
+            set_controls(world_, script.car, due.controls);
     }
-    std::erase_if(scripts_, [](const Script& script) { return script.remaining.empty(); });
     // They were checked when the simulation was created.
-    for (; !blasts_.empty() && blasts_.back().at_s <= now_s; blasts_.pop_back())
-        (void)blast(world_, blasts_.back().def);
+    for (const TimedBlast& due : due_now(blasts_, world_)) (void)apply_input(world_, due.def);
     world_.step();
 }
 
@@ -113,8 +125,9 @@ bool Simulation::is_at_rest() const {
         const BodyState state = host_->state(prop);
         return state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0);
     };
-    return scripts_.empty() && blasts_.empty() && is_rubble_at_rest(world_) && parts_are_still(world_) &&
-           std::ranges::all_of(prop_bodies_, is_still) &&
+    const auto is_over = [&](const auto& list) { return first_not_done(list, world_) == list.end(); };
+    return std::ranges::all_of(scripts_, is_over, &Script::controls) && is_over(blasts_) && is_rubble_at_rest(world_) &&
+           parts_are_still(world_) && std::ranges::all_of(prop_bodies_, is_still) &&
            std::ranges::all_of(world_.cars(), [&](CarId car) { return world_.status(car)->asleep; });
 }
 

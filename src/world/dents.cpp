@@ -120,6 +120,13 @@ CarDents& dents_of(Car& car) {
     return *car.dents;
 }
 
+Result<std::pair<DentableMesh, DentableMesh>> undented_meshes(const WorldState& world, const Car& car) {
+    const DentableKind& kind = dentable_kind(world, car);
+    if (!kind.meshes) return kind.meshes.error();
+    if (!kind.nodes) return kind.nodes.error();
+    return std::pair(*kind.meshes, *kind.nodes);
+}
+
 Status add_dent(const WorldState& world, Car& car, const CarDentHit& hit) {
     const DentableKind& kind = dentable_kind(world, car);
     if (!kind.meshes) return kind.meshes.error();

@@ -95,6 +95,11 @@ void dent_props(WorldState& world) {
     for (DentableProp& prop : props) prop.pose = world.host.state(prop.body).pose;
 }
 
+Result<DentableMesh> undented_prop_mesh(const TriangleMesh& built, bool simd) {
+    const std::vector<Vec3> normals = vertex_normals(built);
+    return DentableMesh::create(std::array{DentPrimitive{built.vertices_m, normals}}, simd);
+}
+
 Status make_dentable(World& world, BodyId body, const DentablePropDef& def) {
     WorldState& state = world.state();
     if (!state.host.has_body(body)) return Error{"there is no such body in this world"};
@@ -104,9 +109,7 @@ Status make_dentable(World& world, BodyId body, const DentablePropDef& def) {
     if (Status valid = check_dent_settings(def.settings); !valid) return valid;
     Result<TriangleMesh> built = dent::fine_mesh(def.shape, def.settings.wrinkle_m / edges_per_wrinkle);
     if (!built) return built.error();
-    const std::vector<Vec3> normals = vertex_normals(*built);
-    Result<DentableMesh> mesh =
-        DentableMesh::create(std::array{DentPrimitive{built->vertices_m, normals}}, state.def.simd);
+    Result<DentableMesh> mesh = undented_prop_mesh(*built, state.def.simd);
     if (!mesh) return mesh.error();
 
     if (!state.dents) state.dents = make_state<WorldDents>();

@@ -33,6 +33,9 @@ struct WorldDents {
 };
 
 CarDents& dents_of(Car& car);
+// The car's meshes and its nodes, as they are before the first dent.
+Result<std::pair<DentableMesh, DentableMesh>> undented_meshes(const WorldState& world, const Car& car);
+Result<DentableMesh> undented_prop_mesh(const TriangleMesh& built, bool simd);
 Status add_dent(const WorldState& world, Car& car, const CarDentHit& hit);
 // Brings the car's coarse shape and its collider up to date with its dents.
 void follow_dents(WorldState& world, Car& car);

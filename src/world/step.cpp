@@ -1,4 +1,5 @@
 // The order of one tick.
+#include "world/saves/replay_hooks.hpp"
 #include "world/systems.hpp"
 #include "world/world_state.hpp"
 
@@ -96,6 +97,7 @@ void follow_rigid_body(WorldState& world, Car& car) {
 } // namespace
 
 void step_world(WorldState& world) {
+    if (world.replay) world.replay->before_tick(world);
     const auto first_event = static_cast<std::ptrdiff_t>(world.events.size());
     world.is_stepping = true;
     world.events.insert(world.events.end(), world.waiting_events.begin(), world.waiting_events.end());
@@ -128,6 +130,7 @@ void step_world(WorldState& world) {
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
     world.time_s = static_cast<double>(++world.tick) * world.def.tick_s;
     world.is_stepping = false;
+    if (world.replay) world.replay->after_tick(world);
 }
 
 } // namespace crumple

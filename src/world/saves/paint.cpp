@@ -8,10 +8,11 @@
 namespace crumple {
 namespace {
 
+// A painter checks each mark as it comes to it.
 void transfer_mark(Archive& archive, PaintMark& mark) {
     archive.choice(mark.kind, MarkKind::scrape);
-    archive(mark.parts, mark.variant, mark.centre_m, mark.outward, mark.slide, mark.radius_m, mark.strength, mark.scuff);
-    // A painter checks each mark as it comes to it.
+    archive(mark.parts, mark.variant, mark.centre_m, mark.outward, mark.slide, mark.radius_m, mark.strength,
+            mark.scuff);
 }
 
 void transfer_marks(Archive& archive, CarPaint& paint) {
@@ -21,8 +22,8 @@ void transfer_marks(Archive& archive, CarPaint& paint) {
 }
 
 void transfer_map(Archive& archive, SharedPaintMap& map, const Car& car, Precision precision) {
-    Bytes bytes = paint::encode_map(map.get(), precision == Precision::exact ? std::numeric_limits<std::size_t>::max()
-                                                                             : compact_paint_bytes);
+    Bytes bytes = paint::encode_map(
+        map.get(), precision == Precision::exact ? std::numeric_limits<std::size_t>::max() : compact_paint_bytes);
     archive(bytes);
     if (archive.is_reading()) map = paint::decode_map(bytes, paint_map_size(car));
 }
@@ -56,7 +57,7 @@ SectionChange read_paint(Archive* archive, WorldState& world, Car& car, Precisio
 const SectionFormat paint_section{[](const Car& car) { return !car.paint; }, write_paint, read_paint};
 
 int paint_map_size(const Car& car) {
-    return Painter::map_size_for(*car.kind->model);
+    return paint::map_size_for(car.kind->model->atlas_size);
 }
 
 Bytes encode_paint_map(const PaintMap* map, std::size_t budget_bytes) {

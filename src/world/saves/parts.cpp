@@ -26,7 +26,9 @@ std::vector<parts::JointState> sound_joints(const Part& part) {
 }
 
 bool is_as_new(const CarPart& part) {
-    const auto is_sound = [](const parts::JointState& joint) { return joint.holds && joint.health == full_joint_health; };
+    const auto is_sound = [](const parts::JointState& joint) {
+        return joint.holds && joint.health == full_joint_health;
+    };
     return part.is_seated() && part.open.angle_rad == 0 && std::ranges::all_of(part.joints, is_sound);
 }
 
@@ -128,7 +130,7 @@ void transfer_shape(Archive& archive, OwnShape& shape, const Car& car, const par
 void transfer_part(Archive& archive, CarPart& part, const Car& car, const parts::Geometry& geometry, Depth depth) {
     transfer_joints(archive, part.joints);
     for (parts::JointState& joint : part.joints) archive(joint.gap_m, joint.load_n);
-    archive.choice(part.drive, Drive::shutting);
+    archive.choice(part.drive, Drive::leaning);
     archive.choice(part.freedom, Freedom::gone);
     archive(part.profile, part.shape.revision, part.owes_kick, part.body.id);
     if (depth == Depth::outline) return;
@@ -138,9 +140,9 @@ void transfer_part(Archive& archive, CarPart& part, const Car& car, const parts:
             part.body.aim, part.freed_s, part.has_shed_speed);
     transfer_shape(archive, part.shape, car, geometry);
     const bool is_loose = part.freedom != Freedom::attached && part.freedom != Freedom::gone;
-    archive.require((!is_loose || part.body.id) &&
-                        (!part.body.id || (!part.shape.nodes_m.empty() && !part.shape.hull_m.empty())),
-                    "a part lacks its body or its shape");
+    archive.require(
+        (!is_loose || part.body.id) && (!part.body.id || (!part.shape.nodes_m.empty() && !part.shape.hull_m.empty())),
+        "a part lacks its body or its shape");
 }
 
 void transfer_profile(Archive& archive, PartProfile& profile) {

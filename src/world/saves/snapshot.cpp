@@ -132,7 +132,8 @@ void transfer_world(Archive& archive, WorldState& world, Kinds* kinds, Depth dep
 }
 
 void take_place(WorldState& world, WorldState& read) {
-    if (world.paint && world.paint->settings.patterns) paint_of(read).settings.patterns = world.paint->settings.patterns;
+    if (world.paint && world.paint->settings.patterns)
+        paint_of(read).settings.patterns = world.paint->settings.patterns;
     world.tick = read.tick;
     world.time_s = static_cast<double>(read.tick) * world.def.tick_s;
     world.unspent_s = read.unspent_s;
@@ -158,6 +159,7 @@ void take_place(WorldState& world, WorldState& read) {
 
 void write_outline(const WorldState& world, Bytes& bytes) {
     constexpr float everywhere_m = 1e9F;
+    bytes.clear();
     Archive archive(bytes);
     transfer_world(archive, for_writing(world), nullptr, Depth::outline);
     for (const std::size_t count : ground::Saved::outline_of(world.ground)) archive.count(count);
