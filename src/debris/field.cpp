@@ -132,6 +132,15 @@ void Field::drop_from(BodyId body) {
     }
 }
 
+void Field::shift(Vec3 by_m) {
+    for (Piece& piece : pieces_) {
+        if (piece.phase == Phase::unused) continue;
+        piece.position_m += by_m;
+        piece.end_m += by_m;
+    }
+    settled_view_.reset();
+}
+
 void Field::unsettle() {
     doubtful_slots_ = static_cast<int>(pieces_.size());
 }

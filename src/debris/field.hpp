@@ -70,6 +70,8 @@ public:
     void drop_from(BodyId body);
     // The ground may have changed shape: all settled pieces feel for it within the next few steps.
     void unsettle();
+    // The world's origin has moved.
+    void shift(Vec3 by_m);
 
     void set_gravity(Vec3 gravity_mps2);
     Vec3 up() const { return up_; }

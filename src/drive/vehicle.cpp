@@ -207,6 +207,16 @@ void Vehicle::rest(float engine_power) {
     for (Corner& corner : corners_) corner.spin_radps = 0;
 }
 
+void Vehicle::coast(const BodyState& state, float dt_s) {
+    speed_mps_ = (glm::conjugate(state.pose.rotation) * state.velocity_mps).z;
+    for (Corner& corner : corners_) {
+        corner.spin_radps = corner.condition.jammed ? 0 : speed_mps_ / corner.radius_m();
+        corner.spin_rad += corner.spin_radps * dt_s;
+        corner.spin_rad -= 2 * pi * std::floor(corner.spin_rad / (2 * pi));
+        corner.hub_rotation = hub_rotation(corner.condition, 0);
+    }
+}
+
 Dashboard Vehicle::dashboard() const {
     return {.speed_mps = speed_mps_,
             .engine_rpm = driveline_.engine_radps() / radps_per_rpm,

@@ -36,6 +36,8 @@ public:
     // Whether a tick could change nothing, were the body at rest; and what to call in its place.
     bool is_idle() const;
     void rest(float engine_power);
+    // In place of a tick, while something else moves the body: the wheels only keep up with it.
+    void coast(const BodyState& state, float dt_s);
 
     std::span<Corner> corners() { return corners_; }
     std::span<const Corner> corners() const { return corners_; }

@@ -156,6 +156,11 @@ void Ground::update(const Host& host) {
     }
 }
 
+void Ground::shift(Vec3 by_m) {
+    patches_.shift(by_m);
+    for (Terrain& terrain : terrains_) terrain.pose.position_m += by_m;
+}
+
 Footing Ground::footing_at(BodyId body, Vec3 point_m) const {
     if (const Footing* patch = patches_.top_at(point_m)) return {known(patch->surface), patch->raised_m};
     const auto found = bodies_.find(body.value);

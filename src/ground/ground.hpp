@@ -28,6 +28,8 @@ public:
 
     // Once a tick: patches and terrain move with their bodies.
     void update(const Host& host);
+    // The world's origin has moved.
+    void shift(Vec3 by_m);
 
     Footing footing_at(BodyId body, Vec3 point_m) const;
 

@@ -149,6 +149,16 @@ void Patches::follow_bodies(const Host& host) {
     for (const PatchId id : orphans) remove(id);
 }
 
+void Patches::shift(Vec3 by_m) {
+    for (auto& [id, record] : records_) {
+        unfile(record);
+        if (!record.def.follows) record.def.pose.position_m += by_m;
+        regions_[record.region].pose.position_m += by_m;
+        record.cells = cells_under(regions_[record.region]);
+        file(record);
+    }
+}
+
 void Patches::change_look(SurfaceId surface, SurfaceId look) {
     for (auto& [id, record] : records_) {
         if (record.def.surface == surface) set_look(record, look);

@@ -21,6 +21,7 @@ public:
     PatchId add(const PatchDef& def, SurfaceId look, const Pose& carrier);
     void remove(PatchId id);
     void follow_bodies(const Host& host);
+    void shift(Vec3 by_m);
     void change_look(SurfaceId surface, SurfaceId look);
 
     // Null where there is no patch.

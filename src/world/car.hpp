@@ -7,6 +7,7 @@
 #include "world/system.hpp"
 #include "world/wake_rule.hpp"
 
+#include <crumple/traffic.hpp>
 #include <crumple/world.hpp>
 
 namespace crumple {
@@ -87,6 +88,7 @@ struct Car {
     std::shared_ptr<const CarKind> kind;
     std::optional<Vec3> paint_colour;
     DamageSettings damage;
+    CarMotion motion = CarMotion::simulated; // otherwise `state` rules, and the host's body follows it
     RunningGear gear;
 
     BodyState state;

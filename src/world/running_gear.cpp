@@ -186,6 +186,14 @@ void RunningGear::step(WorldState& world, const Chassis& chassis, float dt_s, st
     report_faults(world, chassis);
 }
 
+void RunningGear::coast(WorldState& world, const Chassis& chassis, float dt_s) {
+    vehicle_.fit_once(chassis.mass);
+    follow_shape(chassis);
+    mechanics_.pass_time(vehicle_.throttle(), dt_s, vehicle_.corners(), faults_);
+    report_faults(world, chassis);
+    vehicle_.coast(chassis.state, dt_s);
+}
+
 void RunningGear::describe(const WorldState& world, CarView& view) const {
     view.lamps_broken = mechanics_.lamps_broken();
     view.wheels.clear();

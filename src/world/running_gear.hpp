@@ -40,6 +40,8 @@ public:
 
     // Advances one tick, appending to `loads` and to the world's events. A car left without loads may stay asleep.
     void step(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
+    // In place of `step`, for a car that the game moves: the wheels take damage and turn, but find no road.
+    void coast(WorldState& world, const Chassis& chassis, float dt_s);
     // The car was put somewhere else.
     void teleported(const BodyState& state);
     // The car is leaving the world.

@@ -17,6 +17,8 @@ public:
     // It is not going anywhere either.
     bool is_at_rest() const;
 
+    void shift(Vec3 by_m) { still_since_.position_m += by_m; }
+
 private:
     friend struct SavedRules;
 

@@ -6,11 +6,14 @@
 #include "world/live_cars.hpp"
 #include "world/parts.hpp"
 
+#include <crumple/conventions.hpp>
+
 #include <map>
 
 namespace crumple {
 
 struct HandHits;
+struct Reports;
 struct WorldDebris;
 struct WorldDents;
 struct WorldPaint;
@@ -29,12 +32,14 @@ struct WorldState {
 
     Host& host;
     WorldDef def;
+    Conventions conventions;
     std::uint64_t tick = 0;
     double time_s = 0; // at the start of the coming tick
     double unspent_s = 0;
 
     std::vector<std::unique_ptr<Car>> cars; // in order of id
-    std::map<BodyId, Car*> cars_by_body;
+    std::vector<std::unique_ptr<Car>> pool; // spares: as new, with no id, and with a proxy parked far away
+    std::map<BodyId, Car*> cars_by_body;    // spares included
     std::vector<std::weak_ptr<const CarKind>> kinds;
     std::uint32_t last_car_id = 0;
 
@@ -49,6 +54,7 @@ struct WorldState {
 
     // Each is made when it is first needed.
     Opaque<HandHits> hand_hits = no_state<HandHits>();
+    Opaque<Reports> reports = no_state<Reports>(); // only in a damage-only world
     Opaque<WorldParts> parts = no_state<WorldParts>();
     Opaque<WorldPaint> paint = no_state<WorldPaint>();
     Opaque<WorldDents> dents = no_state<WorldDents>();
