@@ -186,8 +186,11 @@ TEST(Roads, SmallJumpsNeverDent) {
             EXPECT_GT(highest_m, 0.15F);
             EXPECT_GT(test.speed_kmh(), 0.7F * speed_kmh);
             EXPECT_LT(test.dent_m(), 0.002F);
-            // A low car that only drops off the higher ramp touches down on its bumper, which springs back.
-            EXPECT_LE(std::ssize(test.events), ramp_m > 3 && speed_kmh < 40 ? 1 : 0);
+            // A low car that only drops off the higher ramp touches down on its bumper, which scrapes and springs back.
+            const int touches = ramp_m > 3 && speed_kmh < 40 ? 1 : 0;
+            EXPECT_LE(test.count(EventType::impact), touches);
+            EXPECT_LE(test.count(EventType::scrape), touches);
+            EXPECT_EQ(std::ssize(test.events), test.count(EventType::impact) + test.count(EventType::scrape));
         }
     }
 }

@@ -17,8 +17,10 @@ void crash(TestDrive& test, float speed_kmh, float from_x_m = -5, const std::fun
     test.host->remove_body(wall);
 }
 
+// Parts, glass and paint have events of their own, and are damaged in a cosmetic crash too.
 long failures(const TestDrive& test) {
-    return std::ssize(test.events) - test.count(impact);
+    return std::ranges::count_if(
+        test.events, [](const Event& event) { return event.type >= steering_bent && event.type <= lamp_broken; });
 }
 
 TEST(Mechanics, AParkingKnockBreaksNothing) {
