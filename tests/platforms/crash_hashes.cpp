@@ -48,16 +48,16 @@ Status crash(const char* name, const SharedCarModel& model, DamageModel damage, 
         was_live = was_live || world.status(*car)->lattice_live;
     }
     const CarView view = *world.view(*car);
-    if (!view.paint || world.status(*car)->health.overall > 0.95F || was_live != (damage == DamageModel::lattice))
+    const std::shared_ptr<const DebrisView> debris = world.frame().debris;
+    if (!view.paint || !debris || world.status(*car)->health.overall > 0.95F ||
+        was_live != (damage == DamageModel::lattice))
         return Error{std::string("the ") + name + " crash did too little damage to prove anything"};
 
     Digest meshes;
     for (const SkinnedMesh& mesh : skin_car(view)) meshes.add(mesh.positions).add(mesh.normals);
     Digest pieces;
-    if (const std::shared_ptr<const DebrisView> debris = world.frame().debris) {
-        for (const DebrisPiece& piece : debris->flying) pieces.add(std::array{piece.position_m});
-        for (const DebrisPiece& piece : *debris->settled) pieces.add(std::array{piece.position_m});
-    }
+    for (const DebrisPiece& piece : debris->flying) pieces.add(std::array{piece.position_m});
+    for (const DebrisPiece& piece : *debris->settled) pieces.add(std::array{piece.position_m});
     print(name, "states", states.value);
     print(name, "meshes", meshes.value);
     print(name, "paint", Digest().add(read_texels(*view.paint)).value);
