@@ -1,0 +1,2 @@
+crumple_tests(saves crumple::scene)
+add_dependencies(saves_tests stock_cars)
