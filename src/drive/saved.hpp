@@ -15,6 +15,7 @@ struct Saved {
     // All but what `transfer_controls` has.
     static void transfer_vehicle(Archive& archive, Vehicle& vehicle, const SurfaceOf& surface_of);
     static void transfer_controls(Archive& archive, Vehicle& vehicle);
+    static const Controls& controls_of(const Vehicle& vehicle) { return vehicle.controls_; }
     // What has failed, and not what may.
     static void transfer_failures(Archive& archive, Mechanics& mechanics);
 

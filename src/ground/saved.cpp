@@ -13,16 +13,6 @@ void transfer_id(Archive& archive, SurfaceId& id) {
     archive.bytes(&id, sizeof id);
 }
 
-void transfer_surface(Archive& archive, SurfaceDef& surface) {
-    transfer_id(archive, surface.id);
-    transfer_id(archive, surface.look);
-    archive.choice(surface.surface_class, SurfaceClass::ice);
-    archive.choice(surface.skid_sound, SkidSound::none);
-    archive(surface.name, surface.label, surface.peak_grip, surface.sliding_grip, surface.stiffness,
-            surface.rolling_resistance, surface.bogging_per_s, surface.roughness, surface.dust_colour,
-            surface.patch_only);
-}
-
 void transfer_plan(Archive& archive, TerrainPlan& plan) {
     archive.within(plan.corner_m, farthest_m);
     archive.within(plan.tiles.x, 1, most_terrain_tiles);
@@ -113,7 +103,8 @@ void Saved::transfer_patches(Archive& archive, Ground& ground) {
     Patches& patches = ground.patches_;
     std::vector<Entry> entries;
     entries.reserve(patches.records_.size());
-    for (const auto& [id, record] : patches.records_) entries.push_back({id, record.def, patches.regions_[record.region].pose});
+    for (const auto& [id, record] : patches.records_)
+        entries.push_back({id, record.def, patches.regions_[record.region].pose});
     archive.list(entries, [&](Entry& entry) {
         PatchDef& def = entry.def;
         transfer_id(archive, def.surface);
@@ -145,13 +136,24 @@ void Saved::transfer_ground(Archive& archive, Ground& ground) {
         or_fail(ground.define(paintable));
     });
     transfer_bodies(archive, ground);
-    for (std::size_t index = 0; archive.is_reading() && index < custom.size(); ++index) or_fail(ground.define(custom[index]));
+    for (std::size_t index = 0; archive.is_reading() && index < custom.size(); ++index)
+        or_fail(ground.define(custom[index]));
     transfer_patches(archive, ground);
 }
 
 std::array<std::size_t, 5> Saved::outline_of(const Ground& ground) {
     return {ground.surfaces_.size(), ground.bodies_.size(), ground.terrains_.size(), ground.patches_.records_.size(),
             ground.patches_.last_id_};
+}
+
+void transfer_surface(Archive& archive, SurfaceDef& surface) {
+    transfer_id(archive, surface.id);
+    transfer_id(archive, surface.look);
+    archive.choice(surface.surface_class, SurfaceClass::ice);
+    archive.choice(surface.skid_sound, SkidSound::none);
+    archive(surface.name, surface.label, surface.peak_grip, surface.sliding_grip, surface.stiffness,
+            surface.rolling_resistance, surface.bogging_per_s, surface.roughness, surface.dust_colour,
+            surface.patch_only);
 }
 
 void transfer_terrain(Archive& archive, TerrainGround& ground) {

@@ -14,6 +14,8 @@ struct SavedGear {
         std::vector<Vec3> repaired_nodes_m;
     };
 
+    static std::span<BodyId> loose_wheels(Car& car) { return car.gear.loose_wheels_; }
+
     static Failures none(const Car& car) {
         const CarModel& model = *car.kind->model;
         return {drive::Mechanics(model), std::vector<drive::CornerCondition>(model.wheels.size()),
@@ -61,7 +63,8 @@ struct SavedGear {
             const Vec3 point_m = car.state.pose.to_world(centre_m);
             const float mass_kg = failures.lost_kg[wheel];
             if (mass_kg > 0)
-                car.lose_mass(world.host, {-1 - wheel, mass_kg, centre_m}, mass_kg * car.velocity_at_mps(point_m), point_m);
+                car.lose_mass(world.host, {-1 - wheel, mass_kg, centre_m}, mass_kg * car.velocity_at_mps(point_m),
+                              point_m);
         }
         const MechanicalDamage allowed = gear.mechanics_.allowed;
         gear.mechanics_ = failures.mechanics;
@@ -85,7 +88,8 @@ struct SavedGear {
             archive.choice(fault.type, EventType::lamp_broken);
             archive(fault.index, fault.point_m);
             const bool names_wheel = fault.index >= 0 && fault.index < std::ssize(gear.loose_wheels_);
-            archive.require(fault.type != EventType::wheel_lost || names_wheel, "it has lost a wheel that it never had");
+            archive.require(fault.type != EventType::wheel_lost || names_wheel,
+                            "it has lost a wheel that it never had");
         });
     }
 };
@@ -110,6 +114,10 @@ SectionChange read_mechanics(Archive* archive, WorldState& world, Car& car, Prec
 } // namespace
 
 const SectionFormat mechanics_section{has_no_failures, write_mechanics, read_mechanics};
+
+std::span<BodyId> loose_wheels_of(Car& car) {
+    return SavedGear::loose_wheels(car);
+}
 
 void transfer_gear(Archive& archive, WorldState& world, Car& car) {
     SavedGear::transfer_all(archive, world, car);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/files.hpp>
+#include <crumple/ids.hpp>
 #include <crumple/paint_map.hpp>
 
 #include <functional>
@@ -38,5 +39,8 @@ Bytes encode_paint_map(const PaintMap* map, std::size_t budget_bytes);
 // Refuses a map of any other `size`.
 Result<SharedPaintMap> decode_paint_map(std::span<const std::uint8_t> bytes, int size);
 int paint_map_size(const Car& car);
+
+// By wheel: the host's body of one that was torn off.
+std::span<BodyId> loose_wheels_of(Car& car);
 
 } // namespace crumple
