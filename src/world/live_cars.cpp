@@ -1,6 +1,7 @@
 #include "world/live_cars.hpp"
 
 #include "core/geometry.hpp"
+#include "world/carried_cars.hpp"
 #include "world/lattice_contacts.hpp"
 #include "world/world_state.hpp"
 
@@ -92,7 +93,8 @@ void LiveCars::form_groups(WorldState& world) {
     group_count_ = 0;
     ungrouped_.clear();
     for (const auto& car : world.cars) {
-        if (car->uses_lattice()) ungrouped_.push_back(car.get());
+        const bool can_wake = car->motion == CarMotion::simulated || car->motion == CarMotion::traffic;
+        if (car->uses_lattice() && can_wake) ungrouped_.push_back(car.get());
     }
     for (Car*& seed : ungrouped_) {
         if (seed == nullptr || !seed->live) continue;
@@ -102,6 +104,7 @@ void LiveCars::form_groups(WorldState& world) {
         for (std::size_t member = 0; member < cars.size(); ++member) {
             for (Car*& other : ungrouped_) {
                 if (other == nullptr || !may_touch(*cars[member], *other, world.def.tick_s)) continue;
+                if (is_carried(*other)) release(world.host, *other);
                 if (!other->live) other->wake(world.host);
                 cars.push_back(std::exchange(other, nullptr));
             }

@@ -1,5 +1,7 @@
 // The order of one tick.
 #include "world/saves/replay_hooks.hpp"
+#include "world/carried_cars.hpp"
+#include "world/damage_only/reports.hpp"
 #include "world/systems.hpp"
 #include "world/world_state.hpp"
 
@@ -24,7 +26,11 @@ void turn_wheels(WorldState& world, Car& car) {
                           car.damage.mode == DamageMode::cosmetic ? 0 : car.shape_revision,
                           mechanical,
                           car.asleep};
-    car.gear.step(world, chassis, world.def.tick_s, car.loads);
+    if (is_carried(car)) {
+ car.gear.coast(world, chassis, world.def.tick_s);
+} else {
+ car.gear.step(world, chassis, world.def.tick_s, car.loads);
+}
 }
 
 // A car that is about to wake is found by all that it meets in this tick, so none of them is woken until all have
@@ -33,9 +39,10 @@ void wake_threatened_cars(WorldState& world) {
     std::vector<Car*>& threatened = world.threatened;
     threatened.clear();
     for (const auto& car : world.cars) {
-        if (car->live) continue;
+        if (car->live || car->motion == CarMotion::mirrored) continue;
         world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
-        if (car->uses_lattice() && car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) {
+        if (is_carried(*car)) sift_approaches(world, *car, world.approaches);
+        if (car->uses_lattice() && !is_carried(*car) && car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) {
             threatened.push_back(car.get());
         } else {
             note_approaches(world, *car, -1, world.approaches, car->state, car->mass);
@@ -107,19 +114,22 @@ void step_world(WorldState& world) {
     world.ground.update(world.host);
     for (const auto& car : world.cars) {
         car->floor_trace.clear();
-        if (!car->live) read_rigid_body(world.host, *car);
+        if (!car->live && !is_carried(*car)) read_rigid_body(world.host, *car);
         car->state_before = car->state;
     }
     for (const auto& car : world.cars) turn_wheels(world, *car);
     wake_threatened_cars(world);
     world.live_cars.step(world);
+    land_reports(world);
     move_parts(world);
     for (const auto& car : world.cars) {
-        if (!car->live) push_rigid_body(world.host, *car, world.def.tick_s);
+        if (is_carried(*car)) carry(world, *car);
+        if (!car->live && !is_carried(*car)) push_rigid_body(world.host, *car, world.def.tick_s);
     }
     world.host.step(world.def.tick_s);
     for (const auto& car : world.cars) {
-        if (!car->live) follow_rigid_body(world, *car);
+        if (is_carried(*car)) follow_carried(world, *car);
+        if (!car->live && !is_carried(*car)) follow_rigid_body(world, *car);
         car->loads.clear();
     }
     world.live_cars.hand_back(world);

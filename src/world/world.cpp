@@ -2,6 +2,7 @@
 #include "world/glass_panes.hpp"
 #include "world/health.hpp"
 #include "world/parts/state.hpp"
+#include "world/state_checks.hpp"
 #include "world/systems.hpp"
 #include "world/world_state.hpp"
 
@@ -13,31 +14,6 @@ namespace crumple {
 namespace {
 
 constexpr double longest_frame_s = 0.25;
-constexpr float fastest_mps = 400;
-constexpr float fastest_spin_radps = 45;
-constexpr float farthest_m = 1e6F;
-
-Result<BodyState> checked(BodyState state) {
-    const float turn = glm::length(state.pose.rotation);
-    if (!(glm::length(state.pose.position_m) <= farthest_m))
-        return Error{"a car must be within 1,000 km of the origin"};
-    if (!(turn > 0.5F && turn < 2)) return Error{"a car's rotation must be a unit quaternion"};
-    if (!(glm::length(state.velocity_mps) <= fastest_mps)) return Error{"a car's speed must be at most 400 m/s"};
-    if (!(glm::length(state.spin_radps) <= fastest_spin_radps)) return Error{"a car's spin must be at most 45 rad/s"};
-    state.pose.rotation /= turn;
-    return state;
-}
-
-Status check(const DamageSettings& damage, const CarModel& model) {
-    if (damage.model > DamageModel::swap) return Error{"the damage model is unknown"};
-    if (damage.model == DamageModel::swap && model.swap_panels.empty())
-        return Error{"the car has no panels for the swap model; bake it again"};
-    if (!(damage.toughness >= least_toughness && damage.toughness <= greatest_toughness)) {
-        return Error{"toughness must be from 0.25 to 10"};
-    }
-    if (!(damage.crush_cap_m >= 0)) return Error{"the cap on crush must not be negative"};
-    return {};
-}
 
 Result<std::shared_ptr<const CarKind>> kind_of(WorldState& world, const SharedCarModel& model) {
     if (!model) return Error{"a car needs a model"};
@@ -87,23 +63,25 @@ World::World(Host& host, const WorldDef& def) : state_(std::make_unique<WorldSta
 
 World::~World() {
     while (!state_->cars.empty()) remove_car(state_->cars.back()->id);
+    empty_pool(*this);
     for (const System* system : systems()) {
         if (system->close != nullptr) system->close(*state_);
     }
 }
 
 Result<CarId> World::add_car(const CarDef& def) {
-    const Result<BodyState> start = checked(def.state);
+    const Result<BodyState> start = checked_car_state(def.state);
     if (!start) return start.error();
     const auto kind = kind_of(*state_, def.model);
     if (!kind) return kind.error();
-    if (const Status valid = check(def.damage, *def.model); !valid) return valid.error();
+    if (const Status valid = check_damage_settings(def.damage, *def.model); !valid) return valid.error();
     const BodyId body = state_->host.add_car_body((*kind)->collider, *start);
     if (!body) return Error{"the host has no room for another body"};
     CarDef accepted = def;
     accepted.state = *start;
     const CarId id{++state_->last_car_id};
     state_->cars_by_body[body] = state_->cars.emplace_back(std::make_unique<Car>(id, body, *kind, accepted)).get();
+    if (state_->reports) state_->cars.back()->motion = CarMotion::mirrored;
     return id;
 }
 
@@ -122,7 +100,7 @@ void World::remove_car(CarId car) {
 Status World::teleport(CarId car, const BodyState& state) {
     Car* found = state_->find(car);
     if (found == nullptr) return stale_car_error();
-    const Result<BodyState> destination = checked(state);
+    const Result<BodyState> destination = checked_car_state(state);
     if (!destination) return destination.error();
     if (found->live) found->sleep(state_->host);
     found->state = *destination;
@@ -136,7 +114,7 @@ Status World::teleport(CarId car, const BodyState& state) {
 Status World::set_damage(CarId car, const DamageSettings& damage) {
     Car* found = state_->find(car);
     if (found == nullptr) return stale_car_error();
-    if (Status valid = check(damage, *found->kind->model); !valid) return valid;
+    if (Status valid = check_damage_settings(damage, *found->kind->model); !valid) return valid;
     found->damage = damage;
     if (found->live && !found->uses_lattice()) found->sleep(state_->host);
     return {};
@@ -273,6 +251,7 @@ std::uint64_t World::state_hash() const {
     for (const auto& car : state_->cars) {
         hasher.add(car->id);
         hasher.add(car->state);
+        if (car->motion != CarMotion::simulated) hasher.add(car->motion);
         hasher.add_all(car->shape_m);
         if (car->lattice) hasher.add_all(car->lattice->rest_length_m);
         if (car->live) hasher.add_all(car->lattice->velocity_mps.values());
