@@ -136,14 +136,14 @@ void Car::reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_f
 }
 
 void Car::follow_lattice(float dt_s) {
-    const lattice::RigidMotion motion = lattice->measure(shape_m);
-    state = motion.state;
-    mass = motion.mass;
+    const lattice::RigidMotion measured = lattice->measure(shape_m);
+    state = measured.state;
+    mass = measured.mass;
     ++shape_revision;
     Bounds now_m;
     for (const int node : kind->structure.surface_nodes) now_m.add(shape_m[node]);
     bounds_m = now_m;
-    sleep_rule.observe(motion, dt_s);
+    sleep_rule.observe(measured, dt_s);
     if (sleep_rule.is_calm()) lattice->relax_jammed_cells();
 }
 
