@@ -1,4 +1,5 @@
 #include "core/geometry.hpp"
+#include "world/debris_field.hpp"
 #include "world/glass_panes.hpp"
 #include "world/health.hpp"
 #include "world/parts/state.hpp"
@@ -26,6 +27,7 @@ Result<std::shared_ptr<const CarKind>> kind_of(WorldState& world, const SharedCa
     // Now, so that the first crash does not stall.
     kind->derived<KindParts>();
     kind->derived<PaneShapes>();
+    debris_field(world);
     world.kinds.push_back(kind);
     return kind;
 }
