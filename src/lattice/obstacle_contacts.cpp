@@ -1,6 +1,7 @@
 #include "lattice/obstacle_contacts.hpp"
 
 #include "core/geometry.hpp"
+#include "lattice/runs.hpp"
 
 #include <algorithm>
 
@@ -67,16 +68,21 @@ public:
                 {glm::dot(inward[0], point_m - a), glm::dot(inward[1], point_m - b), glm::dot(inward[2], point_m - c)});
         };
         const std::vector<Vec3>& points_m = surface_.points_m();
-        for (std::size_t i = 0; i < points_m.size(); ++i) {
+        if (!point_runs_)
+            point_runs_.emplace(points_m.size(), [&](std::size_t i) { return Bounds{points_m[i], points_m[i]}; });
+        // A node may be within reach above the triangle, and within reach again of being over it.
+        const Bounds reach_m = bounds_m.grown(1.5F * ahead_.reach_m);
+        point_runs_->for_each_in(reach_m, [&](std::size_t i) {
+            if (!reach_m.contains(points_m[i])) return;
             const float height_m = glm::dot(normal, points_m[i]) - offset_m;
             // Shallower than other overlaps: the far side of a thin wall is close behind the near one.
-            if (height_m > ahead_.reach_m || height_m < -2 * resting_overlap_m) continue;
+            if (height_m > ahead_.reach_m || height_m < -2 * resting_overlap_m) return;
             const Vec3 ahead_m = points_m[i] + travel_m(triangle.body, nodes_[i]);
-            if (std::max(inset_m(points_m[i]), inset_m(ahead_m)) < -rod_slop_m) continue;
+            if (std::max(inset_m(points_m[i]), inset_m(ahead_m)) < -rod_slop_m) return;
             // A node that faces away has come round the back of a thin obstacle.
-            if (height_m < -rod_slop_m && glm::dot(surface_.node_normal(nodes_[i]), normal) > 0.3F) continue;
+            if (height_m < -rod_slop_m && glm::dot(surface_.node_normal(nodes_[i]), normal) > 0.3F) return;
             add(surface_.node_point(nodes_[i]), triangle.body, normal, offset_m, resting_overlap_m);
-        }
+        });
     }
 
     void meet_rod(const Obstacles::Rod& rod) {
@@ -84,11 +90,15 @@ public:
             Bounds{glm::min(rod.from_m, rod.to_m), glm::max(rod.from_m, rod.to_m)}.grown(rod.radius_m);
         if (!bounds_m.overlaps(near_m_)) return;
         const Bounds reach_m = bounds_m.grown(ahead_.reach_m);
-        for (const SurfaceEdge& edge : lattice_.structure->surface_edges) {
-            const Vec3 from_m = lattice_.position_m[edge.nodes[0]];
-            const Vec3 to_m = lattice_.position_m[edge.nodes[1]];
-            if (reach_m.overlaps({glm::min(from_m, to_m), glm::max(from_m, to_m)})) meet_edge(rod, edge, from_m, to_m);
-        }
+        const std::vector<SurfaceEdge>& edges = lattice_.structure->surface_edges;
+        const auto end_m = [&](std::size_t edge, int end) { return lattice_.position_m[edges[edge].nodes[end]]; };
+        const auto box_m = [&](std::size_t edge) {
+            return Bounds{glm::min(end_m(edge, 0), end_m(edge, 1)), glm::max(end_m(edge, 0), end_m(edge, 1))};
+        };
+        if (!edge_runs_) edge_runs_.emplace(edges.size(), box_m);
+        edge_runs_->for_each_in(reach_m, [&](std::size_t edge) {
+            if (reach_m.overlaps(box_m(edge))) meet_edge(rod, edges[edge], end_m(edge, 0), end_m(edge, 1));
+        });
         meet_tip(rod, rod.from_m);
         if (rod.to_m != rod.from_m) meet_tip(rod, rod.to_m);
     }
@@ -180,13 +190,18 @@ private:
         if (!near_m_.grown(rod.radius_m).contains(tip_m)) return;
         const std::vector<FacePatch>& patches = surface_.patches();
         std::optional<FaceProjection> nearest;
-        for (int face = 0; face < static_cast<int>(patches.size()); ++face) {
-            const float reach_m = patches[face].radius_m + rod.radius_m + ahead_.reach_m;
-            if (length_squared(tip_m - patches[face].centre_m) > reach_m * reach_m) continue;
-            const FaceProjection over = surface_.project(face, tip_m);
-            if (over.inset < 0 || over.height_m < -deepest_overlap_m) continue;
-            if (!nearest || std::abs(over.height_m) < std::abs(nearest->height_m)) nearest = over;
+        if (!face_runs_) {
+            face_runs_.emplace(patches.size(), [&](std::size_t face) {
+                return Bounds{patches[face].centre_m, patches[face].centre_m}.grown(patches[face].radius_m);
+            });
         }
+        face_runs_->for_each_in(Bounds{tip_m, tip_m}.grown(rod.radius_m + ahead_.reach_m), [&](std::size_t face) {
+            const float reach_m = patches[face].radius_m + rod.radius_m + ahead_.reach_m;
+            if (length_squared(tip_m - patches[face].centre_m) > reach_m * reach_m) return;
+            const FaceProjection over = surface_.project(static_cast<int>(face), tip_m);
+            if (over.inset < 0 || over.height_m < -deepest_overlap_m) return;
+            if (!nearest || std::abs(over.height_m) < std::abs(nearest->height_m)) nearest = over;
+        });
         if (!nearest || nearest->height_m > rod.radius_m + ahead_.reach_m) return;
         const Vec3 normal = -nearest->normal;
         add(nearest->point, rod.body, normal, glm::dot(normal, tip_m) + rod.radius_m, resting_overlap_m);
@@ -203,6 +218,10 @@ private:
     std::span<ObstacleMotion> motions_;
     Lookahead ahead_;
     std::vector<Contact>& contacts_;
+    // Each is made when an obstacle first needs it.
+    std::optional<Runs> point_runs_;
+    std::optional<Runs> edge_runs_;
+    std::optional<Runs> face_runs_;
 };
 
 } // namespace

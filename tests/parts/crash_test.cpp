@@ -90,8 +90,8 @@ TEST(PartsInCrashes, TheBonnetTentsUpwardAndStaysOutOfTheCabin) {
 // Into a post, aimed between the part's first joint and its middle. The car is then moved away, since a part that is
 // wrapped round the post cannot fall.
 void note_parts_lost(const SharedCarModel& model, int part, Random& random, std::set<int>& lost) {
-    const float kmh = random.between(100, 150);
-    const float share = random.between(0, 0.7F);
+    const float kmh = random.between(110, 190);
+    const float share = random.between(0.2F, 0.9F);
     const Quat slant = yawed(random.between(-30, 30));
     const parts::Geometry geometry(*model, part);
     const Vec3 towards = slant * glm::normalize(Vec3(geometry.outward.x, 0, geometry.outward.z));
