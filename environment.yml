@@ -27,3 +27,4 @@ dependencies:
   - libgles-devel
   - libegl-devel
   - gtest=1.17
+  - bullet-cpp=3.25 # for the example of another engine

@@ -100,8 +100,8 @@ void find_approaches(Physics& physics, BodyId car, float dt_s, std::vector<Appro
     };
     for (const JPH::BodyID id : physics.bodies_near(swept(body->GetLinearVelocity() * dt_s, others_m))) {
         const JPH::Body& other = *physics.body(id);
-        if (&other == body || other.IsSensor() || (!body->IsActive() && !other.IsActive())) continue;
-        if (!body->GetCollisionGroup().CanCollide(other.GetCollisionGroup())) continue;
+        if (&other == body || (!body->IsActive() && !other.IsActive())) continue;
+        if (!physics.is_solid(other, body)) continue;
         const JPH::Vec3 travel_m = (body->GetLinearVelocity() - other.GetLinearVelocity()) * dt_s;
         if (swept(travel_m, swing_speed_mps(other) * dt_s).Overlaps(other.GetWorldSpaceBounds())) {
             meet(*body, other, travel_m, dt_s, found);

@@ -1,5 +1,4 @@
 #include "core/geometry.hpp"
-#include "jolt/ledger.hpp"
 #include "jolt/physics.hpp"
 #include "jolt/shapes.hpp"
 #include "jolt/wheel_cast.hpp"
@@ -9,8 +8,7 @@
 #include <atomic>
 #include <map>
 
-namespace crumple {
-namespace jolt {
+namespace crumple::jolt {
 namespace {
 
 JPH::MassProperties to_jolt_mass(const MassProperties& mass) {
@@ -22,9 +20,10 @@ JPH::MassProperties to_jolt_mass(const MassProperties& mass) {
     return converted;
 }
 
-JPH::BodyCreationSettings settings_for(const JPH::Shape* shape, const BodyState& state, JPH::EMotionType motion) {
+JPH::BodyCreationSettings settings_for(const JPH::Shape* shape, const BodyState& state, JPH::EMotionType motion,
+                                       JPH::ObjectLayer layer) {
     JPH::BodyCreationSettings settings(shape, to_jolt(state.pose.position_m), to_jolt(state.pose.rotation).Normalized(),
-                                       motion, motion == JPH::EMotionType::Static ? layers::fixed : layers::moving);
+                                       motion, layer);
     settings.mLinearVelocity = to_jolt(state.velocity_mps);
     settings.mAngularVelocity = to_jolt(state.spin_radps);
     settings.mFriction = bodywork_friction;
@@ -46,25 +45,29 @@ Status check(const BodyDef& def) {
     return {};
 }
 
-class OwnedHost final : public JoltHost {
+class HostOnJolt final : public JoltHost {
 public:
-    explicit OwnedHost(const JoltHostDef& def) : physics_(def) {}
+    explicit HostOnJolt(std::unique_ptr<Physics> physics) : physics_(std::move(physics)) {}
 
-    Vec3 gravity_mps2() const override { return from_jolt(physics_.system().GetGravity()); }
-    void step(float dt_s) override { physics_.step(dt_s); }
+    Vec3 gravity_mps2() const override { return from_jolt(physics_->system().GetGravity()); }
+    void step(float dt_s) override { physics_->step(dt_s); }
 
     void run(int count, const std::function<void(int)>& task) override {
-        JPH::JobSystem& jobs = physics_.jobs();
+        JPH::JobSystem* jobs = physics_->jobs();
         std::atomic<int> next = 0;
         const auto work = [&] {
             for (int index = next++; index < count; index = next++) task(index);
         };
-        JPH::JobSystem::Barrier* barrier = jobs.CreateBarrier();
-        for (int worker = 0; worker < std::min(count, jobs.GetMaxConcurrency()); ++worker) {
-            barrier->AddJob(jobs.CreateJob("lattices", JPH::Color::sOrange, work));
+        JPH::JobSystem::Barrier* barrier = jobs != nullptr ? jobs->CreateBarrier() : nullptr;
+        if (barrier == nullptr) {
+            work();
+            return;
         }
-        jobs.WaitForJobs(barrier);
-        jobs.DestroyBarrier(barrier);
+        for (int worker = 0; worker < std::min(count, jobs->GetMaxConcurrency()); ++worker) {
+            barrier->AddJob(jobs->CreateJob("lattices", JPH::Color::sOrange, work));
+        }
+        jobs->WaitForJobs(barrier);
+        jobs->DestroyBarrier(barrier);
     }
 
     Result<BodyId> add_body(const BodyDef& def) override {
@@ -73,7 +76,9 @@ public:
         if (!shape) return shape.error();
         constexpr std::array motions = {JPH::EMotionType::Static, JPH::EMotionType::Kinematic,
                                         JPH::EMotionType::Dynamic};
-        JPH::BodyCreationSettings settings = settings_for(*shape, def.state, motions[static_cast<int>(def.motion)]);
+        const BodyLayers& layers = physics_->body_layers();
+        JPH::BodyCreationSettings settings = settings_for(*shape, def.state, motions[static_cast<int>(def.motion)],
+                                                          def.motion == Motion::fixed ? layers.fixed : layers.loose);
         settings.mFriction = def.friction * def.friction / bodywork_friction;
         if (def.motion == Motion::dynamic) {
             settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
@@ -86,10 +91,7 @@ public:
             settings.mMassPropertiesOverride = to_jolt_mass({1, Vec3(0), Mat3(1)});
             settings.mAllowSleeping = false;
         }
-        const BodyId body = add(settings);
-        if (!body) return Error{"the world is full: raise JoltHostDef::body_limit"};
-        ledger_.note_shape(body, def.shape);
-        return body;
+        return add(settings, &def.shape);
     }
 
     BodyId add_loose_body(const Shape& shape, float mass_kg, const BodyState& state) override {
@@ -106,24 +108,26 @@ public:
         // Cars of one model usually arrive together, and then share their hulls.
         const JPH::ShapeRefC shape = newest_hulls_.rebuild(collider);
         if (shape == nullptr) return {};
-        JPH::BodyCreationSettings settings = settings_for(shape, state, JPH::EMotionType::Dynamic);
+        JPH::BodyCreationSettings settings =
+            settings_for(shape, state, JPH::EMotionType::Dynamic, physics_->body_layers().car);
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
         settings.mMassPropertiesOverride = to_jolt_mass(collider.mass);
         // As the lattice moves, so that a hand-over changes nothing.
         settings.mLinearDamping = 0;
         settings.mAngularDamping = 0;
         settings.mApplyGyroscopicForce = true;
-        const BodyId body = add(settings);
-        if (body) hulls_[body] = newest_hulls_;
-        return body;
+        const Result<BodyId> body = add(settings, nullptr);
+        if (!body) return {};
+        hulls_[*body] = newest_hulls_;
+        return *body;
     }
 
     void remove_body(BodyId body) override {
         const JPH::Body* found = find(body);
-        if (found == nullptr) return;
+        if (found == nullptr || !physics_->owns(found->GetID())) return;
         wake_neighbours(*found);
-        physics_.bodies().RemoveBody(to_jolt(body));
-        ledger_.destroy(physics_, to_jolt(body));
+        physics_->bodies().RemoveBody(to_jolt(body));
+        physics_->destroy(to_jolt(body));
         hulls_.erase(body);
     }
 
@@ -133,7 +137,7 @@ public:
         JPH::Body* found = find(car);
         if (found == nullptr) return;
         if (const JPH::ShapeRefC shape = hulls_[car].rebuild(collider)) {
-            physics_.bodies().SetShape(found->GetID(), shape, false, JPH::EActivation::Activate);
+            physics_->bodies().SetShape(found->GetID(), shape, false, JPH::EActivation::Activate);
         }
         if (found->IsStatic() || collider.mass.mass_kg <= 0) return;
         found->GetMotionProperties()->SetMassProperties(JPH::EAllowedDOFs::All, to_jolt_mass(collider.mass));
@@ -143,27 +147,28 @@ public:
         const JPH::Body* found = find(car);
         if (found == nullptr) return;
         if (is_proxy) wake_neighbours(*found);
-        physics_.bodies().SetObjectLayer(found->GetID(), is_proxy ? layers::proxy : layers::moving);
-        physics_.bodies().SetMotionType(found->GetID(),
-                                        is_proxy ? JPH::EMotionType::Kinematic : JPH::EMotionType::Dynamic,
-                                        JPH::EActivation::Activate);
+        physics_->mark_proxy(*found, is_proxy);
+        physics_->bodies().SetMotionType(found->GetID(),
+                                         is_proxy ? JPH::EMotionType::Kinematic : JPH::EMotionType::Dynamic,
+                                         JPH::EActivation::Activate);
     }
 
     void ignore_car(BodyId loose, BodyId car) override {
         JPH::Body* found = find(loose);
         if (found == nullptr) return;
-        found->SetCollisionGroup(car ? family_of(to_jolt(car)) : JPH::CollisionGroup());
-        if (JPH::Body* owner = find(car)) owner->SetCollisionGroup(family_of(owner->GetID()));
-        physics_.bodies().InvalidateContactCache(found->GetID());
+        physics_->ignore_car(*found, find(car));
+        physics_->bodies().InvalidateContactCache(found->GetID());
     }
 
     MassProperties mass_of(BodyId body) const override {
         const JPH::Body* found = find(body);
-        if (found == nullptr || !found->IsDynamic()) return {};
+        if (found == nullptr || inverse_mass_of(*found) == 0) return {};
         const JPH::Mat44 inverse = found->GetMotionProperties()->GetLocalSpaceInverseInertia();
-        return {1 / inverse_mass_of(*found), from_jolt(found->GetShape()->GetCenterOfMass()),
-                glm::inverse(
-                    Mat3(from_jolt(inverse.GetAxisX()), from_jolt(inverse.GetAxisY()), from_jolt(inverse.GetAxisZ())))};
+        Mat3 columns(from_jolt(inverse.GetAxisX()), from_jolt(inverse.GetAxisY()), from_jolt(inverse.GetAxisZ()));
+        // A game's body may be locked against turning.
+        constexpr float locked_per_kgm2 = 1e-9F;
+        if (glm::determinant(columns) == 0) columns += Mat3(locked_per_kgm2);
+        return {1 / inverse_mass_of(*found), from_jolt(found->GetShape()->GetCenterOfMass()), glm::inverse(columns)};
     }
 
     BodyState state(BodyId body) const override {
@@ -178,12 +183,13 @@ public:
         JPH::Body* found = find(body);
         if (found == nullptr) return;
         if (!found->IsActive()) wake_neighbours(*found);
-        physics_.bodies().SetPositionAndRotation(found->GetID(), to_jolt(state.pose.position_m),
-                                                 to_jolt(state.pose.rotation).Normalized(), JPH::EActivation::Activate);
+        physics_->bodies().SetPositionAndRotation(found->GetID(), to_jolt(state.pose.position_m),
+                                                  to_jolt(state.pose.rotation).Normalized(),
+                                                  JPH::EActivation::Activate);
         if (found->IsStatic()) return;
         found->SetLinearVelocityClamped(to_jolt(state.velocity_mps));
         found->SetAngularVelocityClamped(to_jolt(state.spin_radps));
-        physics_.note_motion(*found);
+        physics_->note_motion(*found);
     }
 
     bool is_asleep(BodyId body) const override {
@@ -192,13 +198,13 @@ public:
     }
 
     void put_to_sleep(BodyId body) override {
-        if (has_body(body)) physics_.bodies().DeactivateBody(to_jolt(body));
+        if (has_body(body)) physics_->bodies().DeactivateBody(to_jolt(body));
     }
 
     void apply_impulse(BodyId body, Vec3 linear_ns, Vec3 angular_nms) override {
         JPH::Body* found = find(body);
         if (found == nullptr || !found->IsDynamic()) return;
-        if (!found->IsActive()) physics_.bodies().ActivateBody(found->GetID());
+        if (!found->IsActive()) physics_->bodies().ActivateBody(found->GetID());
         found->AddImpulse(to_jolt(linear_ns));
         found->AddAngularImpulse(to_jolt(angular_nms));
     }
@@ -211,60 +217,61 @@ public:
     }
 
     void find_approaches(BodyId car, float dt_s, std::vector<Approach>& found) override {
-        jolt::find_approaches(physics_, car, dt_s, found);
+        jolt::find_approaches(*physics_, car, dt_s, found);
     }
 
     void gather_obstacles(const Bounds& region_m, Vec3 origin_m, float dt_s, Obstacles& found) override {
-        jolt::gather_obstacles(physics_, region_m, origin_m, dt_s, found);
+        jolt::gather_obstacles(*physics_, region_m, origin_m, dt_s, found);
     }
 
-    std::optional<WheelHit> cast_wheel(const WheelCast& cast) override { return wheels_.cast(physics_, cast); }
+    std::optional<WheelHit> cast_wheel(const WheelCast& cast) override { return wheels_.cast(*physics_, cast); }
 
     std::optional<RayHit> cast_ray(Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts) override {
-        return jolt::cast_ray(physics_, from_m, travel_m, accepts);
+        return jolt::cast_ray(*physics_, from_m, travel_m, accepts);
     }
 
     void find_bodies(const Bounds& region_m, std::vector<BodyId>& found) override {
         found.clear();
-        for (const JPH::BodyID id : physics_.bodies_near(to_jolt(region_m))) found.push_back(from_jolt(id));
+        for (const JPH::BodyID id : physics_->bodies_near(to_jolt(region_m))) found.push_back(from_jolt(id));
     }
 
-    Result<Bytes> save_bodies() const override { return ledger_.save(physics_, hulls_); }
-    Status restore_bodies(std::span<const std::uint8_t> bytes) override {
-        return ledger_.restore(physics_, hulls_, bytes);
-    }
+    Result<Bytes> save_bodies() const override { return physics_->save(hulls_); }
+    Status restore_bodies(std::span<const std::uint8_t> bytes) override { return physics_->restore(hulls_, bytes); }
 
 private:
-    JPH::Body* find(BodyId body) const { return physics_.body(to_jolt(body)); }
+    // A game may keep a body that it has taken out of the system.
+    JPH::Body* find(BodyId body) const {
+        JPH::Body* found = physics_->body(to_jolt(body));
+        return found != nullptr && found->IsInBroadPhase() && found->IsRigidBody() ? found : nullptr;
+    }
 
-    BodyId add(const JPH::BodyCreationSettings& settings) {
-        const JPH::Body* body = ledger_.create(physics_, settings);
-        if (body == nullptr) return {};
-        physics_.bodies().AddBody(body->GetID(), JPH::EActivation::Activate);
-        physics_.note_motion(*body);
-        return from_jolt(body->GetID());
+    Result<BodyId> add(const JPH::BodyCreationSettings& settings, const Shape* shape) {
+        const Result<JPH::Body*> made = physics_->create(settings, shape);
+        if (!made) return made.error();
+        const JPH::Body& body = **made;
+        physics_->bodies().AddBody(body.GetID(), JPH::EActivation::Activate);
+        physics_->note_motion(body);
+        return from_jolt(body.GetID());
     }
 
     // Whatever rests on a body that is leaving must fall. A car's wheels hold it a little way off.
     void wake_neighbours(const JPH::Body& body) {
         JPH::AABox around_m = body.GetWorldSpaceBounds();
         around_m.ExpandBy(JPH::Vec3::sReplicate(0.6F));
-        const std::span<const JPH::BodyID> near = physics_.bodies_near(around_m);
-        physics_.bodies().ActivateBodies(near.data(), static_cast<int>(near.size()));
+        const std::span<const JPH::BodyID> near = physics_->bodies_near(around_m);
+        physics_->bodies().ActivateBodies(near.data(), static_cast<int>(near.size()));
     }
 
-    Physics physics_;
-    Ledger ledger_;
+    std::unique_ptr<Physics> physics_;
     WheelCaster wheels_;
     CarHulls newest_hulls_;
     std::map<BodyId, CarHulls> hulls_;
 };
 
 } // namespace
-} // namespace jolt
 
-std::unique_ptr<JoltHost> JoltHost::create(const JoltHostDef& def) {
-    return std::make_unique<jolt::OwnedHost>(def);
+std::unique_ptr<JoltHost> host_on(std::unique_ptr<Physics> physics) {
+    return std::make_unique<HostOnJolt>(std::move(physics));
 }
 
-} // namespace crumple
+} // namespace crumple::jolt

@@ -9,12 +9,13 @@ namespace {
 
 class AcceptedBodies final : public JPH::BodyFilter {
 public:
-    explicit AcceptedBodies(const crumple::BodyFilter& accepts) : accepts_(accepts) {}
+    AcceptedBodies(const Physics& physics, const crumple::BodyFilter& accepts) : physics_(physics), accepts_(accepts) {}
 
     bool ShouldCollide(const JPH::BodyID& body) const override { return !accepts_ || accepts_(from_jolt(body)); }
-    bool ShouldCollideLocked(const JPH::Body& body) const override { return !body.IsSensor(); }
+    bool ShouldCollideLocked(const JPH::Body& body) const override { return physics_.is_solid(body, nullptr); }
 
 private:
+    const Physics& physics_;
     const crumple::BodyFilter& accepts_;
 };
 
@@ -25,7 +26,8 @@ std::optional<RayHit> cast_ray(Physics& physics, Vec3 from_m, Vec3 travel_m, con
     JPH::RayCastSettings settings;
     settings.mTreatConvexAsSolid = false;
     JPH::ClosestHitCollisionCollector<JPH::CastRayCollector> nearest;
-    physics.system().GetNarrowPhaseQueryNoLock().CastRay(ray, settings, nearest, {}, {}, AcceptedBodies(accepts));
+    physics.system().GetNarrowPhaseQueryNoLock().CastRay(ray, settings, nearest, {}, {},
+                                                         AcceptedBodies(physics, accepts));
     if (!nearest.HadHit()) return std::nullopt;
     const JPH::RayCastResult& hit = nearest.mHit;
     const JPH::Vec3 normal =

@@ -14,17 +14,15 @@ constexpr float lightest_ground_kg = 25;
 
 class GroundFilter final : public JPH::BodyFilter {
 public:
-    explicit GroundFilter(JPH::BodyID car) : car_(car), family_(family_of(car)) {}
+    GroundFilter(const Physics& physics, JPH::BodyID car) : physics_(physics), car_(physics.body(car)) {}
 
-    bool ShouldCollide(const JPH::BodyID& body) const override { return body != car_; }
     bool ShouldCollideLocked(const JPH::Body& body) const override {
-        return !body.IsSensor() && family_.CanCollide(body.GetCollisionGroup()) &&
-               inverse_mass_of(body) * lightest_ground_kg < 1;
+        return &body != car_ && physics_.is_solid(body, car_) && inverse_mass_of(body) * lightest_ground_kg < 1;
     }
 
 private:
-    JPH::BodyID car_;
-    JPH::CollisionGroup family_;
+    const Physics& physics_;
+    const JPH::Body* car_;
 };
 
 // Looks past walls, so that a wheel that grazes one, or starts inside it, still finds the road.
@@ -68,7 +66,7 @@ std::optional<WheelHit> WheelCaster::cast(Physics& physics, const WheelCast& whe
     settings.mReturnDeepestPoint = true;
     FootingCollector footing(sweep.mDirection.Normalized());
     physics.system().GetNarrowPhaseQueryNoLock().CastShape(sweep, settings, from_m, footing, {}, {},
-                                                           GroundFilter(to_jolt(wheel.car)));
+                                                           GroundFilter(physics, to_jolt(wheel.car)));
     if (!footing.hit) return std::nullopt;
 
     const JPH::ShapeCastResult& found = *footing.hit;

@@ -1,6 +1,7 @@
 #include "core/failure.hpp"
 #include "scene/scene_props.hpp"
 #include "scene/scene_terrain.hpp"
+#include "scene/scene_track.hpp"
 #include "scene/scene_zones.hpp"
 
 #include <crumple/bake.hpp>
@@ -23,12 +24,15 @@ constexpr int most_patches = 100000;
 class SceneReader {
 public:
     SceneReader(const fs::path& file, fs::path stock_folder)
-        : root_(TomlTable::read(file)), folder_(file.parent_path()), stock_folder_(std::move(stock_folder)) {
+        : root_(scene::is_track_file(file) ? scene::scene_of_track(file) : TomlTable::read(file)),
+          folder_(file.parent_path()),
+          stock_folder_(std::move(stock_folder)) {
         scene_.name = root_.text("name").value_or(file.stem().string());
     }
 
     Scene read() {
         scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
+        read_track();
         read_ground();
         read_part_profiles();
         scene::read_terrain(root_, folder_, scene_);
@@ -45,6 +49,7 @@ public:
                    [](SceneCar& car) -> Pose& { return car.def.state.pose; });
         }
         root_.refuse_unknown_keys();
+        if (start_ && scene_.cars.empty()) add_trial_car();
         return std::move(scene_);
     }
 
@@ -71,9 +76,23 @@ private:
         scene_.part_profiles = *profiles;
     }
 
+    void read_track() {
+        std::optional<scene::Track> track = scene::read_track(root_, folder_);
+        if (!track) return;
+        scene_.props = std::move(track->props);
+        scene_.warnings = std::move(track->warnings);
+        start_ = track->start;
+    }
+
+    // It pulls away from the start, and stops.
+    void add_trial_car() {
+        const CarDef def{or_fail(load_car("sedan", stock_folder_)), {*start_}};
+        scene_.cars.push_back({def, {}, {{0, {.throttle = 0.7F}}, {3, {.brake = 1}}}});
+    }
+
     void read_ground() {
         SurfaceId surface = SurfaceId::tarmac;
-        float size_m = 2000;
+        float size_m = start_ && !root_.has("ground") ? 0 : 2000;
         if (const auto ground = root_.table("ground")) {
             surface = scene::read_surface(*ground).value_or(surface);
             size_m = ground->number("size_m", 0, scene::farthest_m).value_or(size_m);
@@ -133,6 +152,10 @@ private:
 
     SceneCar read_car(const TomlTable& table) {
         SceneCar car{{model_of(table), scene::read_body_state(table), scene::read_colour(table)}};
+        if (BodyState& state = car.def.state; start_ && !table.has("position_m")) {
+            state.pose = *start_ * state.pose;
+            if (table.has("speed_kmh")) state.velocity_mps = start_->rotation * state.velocity_mps;
+        }
         DamageSettings& damage = car.def.damage;
         damage.toughness = table.number("toughness", least_toughness, greatest_toughness).value_or(damage.toughness);
         damage.model = static_cast<DamageModel>(
@@ -151,6 +174,7 @@ private:
     fs::path folder_;
     fs::path stock_folder_;
     Scene scene_;
+    std::optional<Pose> start_;                                      // if there is a track
     std::map<std::pair<std::string, float>, SharedCarModel> models_; // by name and mass; 0 is the model's own
 };
 
