@@ -3,6 +3,9 @@
 
 #include <crumple/part_profile_file.hpp>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace crumple {
@@ -22,10 +25,13 @@ PartProfile read_profile(const formats::TomlTable& table) {
         kinds.push_back(stock_part_profile(static_cast<PartKind>(kind)).name);
     table.require("name");
     const std::string name = *table.text("name");
+    const std::optional<int> base = table.choice("based_on", kinds);
     const auto own_kind = std::ranges::find(kinds, name);
-    if (own_kind == kinds.end()) table.require("based_on");
-    const int kind = table.choice("based_on", kinds).value_or(static_cast<int>(own_kind - kinds.begin()));
-    PartProfile profile = stock_part_profile(static_cast<PartKind>(kind));
+    if (!base && own_kind == kinds.end()) {
+        table.refuse("name", fmt::format("is {}; use one of {}, or give based_on to make a new profile",
+                                         formats::toml_quote(name), fmt::join(kinds, ", ")));
+    }
+    PartProfile profile = stock_part_profile(static_cast<PartKind>(base.value_or(own_kind - kinds.begin())));
     profile.name = name;
     read_joint(table, "hinge", profile.hinge);
     read_joint(table, "latch", profile.latch);
@@ -43,7 +49,12 @@ Result<std::vector<PartProfile>> load_part_profiles(const std::filesystem::path&
     return catch_failure("", [&] {
         const formats::TomlTable root = formats::TomlTable::read(toml_file);
         std::vector<PartProfile> profiles;
-        for (const formats::TomlTable& table : root.tables("profile")) profiles.push_back(read_profile(table));
+        for (const formats::TomlTable& table : root.tables("profile")) {
+            PartProfile profile = read_profile(table);
+            if (std::ranges::find(profiles, profile.name, &PartProfile::name) != profiles.end())
+                table.refuse("name", "is that of an earlier profile; put all its settings in one [[profile]]");
+            profiles.push_back(std::move(profile));
+        }
         root.refuse_unknown_keys();
         return profiles;
     });

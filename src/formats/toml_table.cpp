@@ -83,6 +83,24 @@ struct TomlTable::Document {
         if (std::ranges::find(known, key) == known.end()) known.emplace_back(key);
         return visits[visit].table->get(key);
     }
+
+    // A top-level key that is added at the end of a file falls into the last table, and a table's parent is easily
+    // left off its header.
+    std::string hint_for(std::size_t visit, std::string_view key) const {
+        const auto knows = [&](const Visit& other) {
+            return std::ranges::find(other.known_keys, key) != other.known_keys.end();
+        };
+        const std::vector<std::string>& known = visits[visit].known_keys;
+        if (nearest_name(key, known)) return suggestion(key, known);
+        if (visit == 0) {
+            const auto home = std::ranges::find_if(visits, knows);
+            if (home != visits.end()) return fmt::format("did you mean {}{}?", home->prefix, key);
+        } else if (knows(visits[0])) {
+            return fmt::format("put it above the first [table] if it is the file's own {}, or {}", key,
+                               suggestion(key, known));
+        }
+        return suggestion(key, known);
+    }
 };
 
 TomlTable::TomlTable(std::shared_ptr<Document> document, std::size_t visit)
@@ -229,7 +247,8 @@ void TomlTable::refuse_unknown_keys() const {
         const auto& [table, prefix, known] = document_->visits[visit];
         for (const auto& [key, node] : *table) {
             if (std::ranges::find(known, key.str()) != known.end()) continue;
-            TomlTable(document_, visit).refuse(key.str(), "is not a known key; " + suggestion(key.str(), known));
+            TomlTable(document_, visit)
+                .refuse(key.str(), "is not a known key; " + document_->hint_for(visit, key.str()));
         }
     }
 }

@@ -65,6 +65,19 @@ TEST_F(Pictures, TheCrashSheetFramesTheMarksOnTheCarAndNotAPartThatHasFlownOff) 
     EXPECT_GT(green_pixels(*sheet, large_row.cell(1, 2)), 20 * green_pixels(*sheet, large_row.cell(0, 2)));
 }
 
+TEST_F(Pictures, TheCrashSheetKeepsAWrecksOwnLeanButNotItsGrounds) {
+    const auto side_view_pixels = [](float pitch_rad, float rise_m) {
+        CarView car = view_of(sheet_car(magenta));
+        car.pose.rotation = glm::angleAxis(pitch_rad, Vec3(1, 0, 0));
+        car.wheels = {{.on_ground = true}, {.on_ground = true, .contact_m = {0, rise_m, 2}}};
+        const Result<Image> sheet = draw_crash_sheet({"Crater", {{{.cars = {car}}, "0 ms"}}});
+        return magenta_pixels(*sheet, {0, sheet->height - 400, sheet->width / 4, 400});
+    };
+    const int level = side_view_pixels(0, 0);
+    EXPECT_EQ(side_view_pixels(0.2F, 0.4F), level);
+    EXPECT_NE(side_view_pixels(0.2F, 0), level);
+}
+
 TEST_F(Pictures, TheFolderSheetCarriesOnPastAFailure) {
     const std::vector<FolderEntry> entries = {
         {"broken", "", [] { return Result<CarModel>(Error{"The file is cut short."}); }},

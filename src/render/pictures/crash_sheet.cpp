@@ -4,8 +4,8 @@
 #include "render/pictures/studio.hpp"
 
 #include <crumple/car_meshes.hpp>
-#include <crumple/paint_map.hpp>
 #include <crumple/dent.hpp>
+#include <crumple/paint_map.hpp>
 
 #include <algorithm>
 
@@ -136,14 +136,28 @@ Damage find_wear(const CarView& car) {
     return damage;
 }
 
-// At the origin and facing +Z. A car that ended on its wheels keeps its lean; any other is set level.
+// One wheel may be in the air, as it is opposite a lost one.
+bool stands_on_level_ground(const CarView& car) {
+    constexpr float least_upright = 0.97F;
+    constexpr float greatest_step_m = 0.05F;
+    Bounds contacts_m;
+    int lifted = 0;
+    for (const WheelView& wheel : car.wheels) {
+        if (wheel.lost) continue;
+        if (wheel.on_ground) contacts_m.add(wheel.contact_m);
+        lifted += wheel.on_ground ? 0 : 1;
+    }
+    return (car.pose.rotation * Vec3(0, 1, 0)).y > least_upright && lifted <= 1 &&
+           (contacts_m.empty() || contacts_m.size().y < greatest_step_m);
+}
+
+// At the origin and facing +Z. A car that ended on its wheels on level ground keeps its lean; any other is set level.
 // What has come off is left out, since it lay on other ground and could hide the damage.
 CarView stood_up(CarView car) {
-    constexpr float least_upright = 0.97F;
+    const bool keeps_lean = stands_on_level_ground(car);
     const Quat rotation = car.pose.rotation;
     car.pose = {};
-    if ((rotation * Vec3(0, 1, 0)).y > least_upright)
-        car.pose.rotation = glm::angleAxis(-yaw_of(rotation * Vec3(0, 0, 1)), Vec3(0, 1, 0)) * rotation;
+    if (keeps_lean) car.pose.rotation = glm::angleAxis(-yaw_of(rotation * Vec3(0, 0, 1)), Vec3(0, 1, 0)) * rotation;
     for (PartView& part : car.parts) {
         if (part.state == PartState::loose) part.state = PartState::gone;
     }
