@@ -17,6 +17,8 @@ constexpr float abs_off_below_mps = 1.2F;
 // Shares of the slip at peak grip. The rear keeps more in hand, so that the car brakes in a straight line.
 constexpr float front_abs_slip = 0.8F;
 constexpr float rear_abs_slip = 0.55F;
+constexpr float abs_tuned_tick_s = 1.0F / 60; // at which those shares hold as they stand
+constexpr float most_abs_grip = 1.5F;
 constexpr float traction_slip = 0.7F;
 constexpr float cornering_slip_cut = 0.7F;
 constexpr float pull_away_overspeed_mps = 0.35F;
@@ -116,7 +118,10 @@ void Tread::set_brakes(const Corner& corner, const Braking& braking, float dt_s)
     const float slip =
         peak_slip_ * (setup.front ? front_abs_slip : rear_abs_slip * (1 - cornering_slip_cut * cornering_share_));
     abs_nms_ = pedal_nms;
-    abs_spin_radps_ = (1 - slip) * rolling_spin_radps();
+    // The car slows during the tick, which eats into the slip: a long tick must aim lower to brake as hard.
+    const float grip = within(corner.grip_ns.x / (dt_s * std::max(corner.load_n, 1.0F)), most_abs_grip);
+    const float lead_radps = grip * standard_gravity_mps2 * (dt_s - abs_tuned_tick_s) / radius_m_;
+    abs_spin_radps_ = (1 - slip) * (rolling_spin_radps() + lead_radps);
 }
 
 float Tread::useful_overspeed_radps() const {
