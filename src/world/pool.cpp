@@ -75,7 +75,7 @@ Result<CarId> take_from_pool(World& world, const CarDef& def) {
     car.motion = state.reports ? CarMotion::mirrored : CarMotion::simulated;
     car.state = car.state_before = *start;
     car.asleep = false;
-    car.gear.teleported(car.state);
+    car.gear.vehicle().coast(car.state, 0); // sets the wheels rolling
     state.host.set_proxy(car.body, false);
     state.host.set_state(car.body, car.state);
     return car.id;

@@ -121,7 +121,9 @@ void transfer_car(Archive& archive, WorldState& world, Car& car, Depth depth) {
         archive.bytes(&*car.paint_colour, sizeof(Vec3)); // a world takes any colour
     }
     archive(car.state, car.asleep, car.live, car.shape_revision, car.last_hit_by);
-    archive.require(!car.live || car.uses_lattice(), "a car that needs no lattice is live");
+    archive.choice(car.motion, CarMotion::kinematic);
+    archive.require(!car.live || (car.uses_lattice() && car.motion == CarMotion::simulated),
+                    "a car that needs no lattice is live");
     SavedRules::transfer_rules(archive, car.sleep_rule, car.wake_rule);
     // Zones come first, because the lattice's strength depends on them.
     transfer_zones(archive, car);

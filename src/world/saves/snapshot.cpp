@@ -83,6 +83,11 @@ void write_cars(Archive& archive, WorldState& world, Depth depth) {
     }
 }
 
+void note_kind(WorldState& world, const std::shared_ptr<const CarKind>& kind) {
+    if (std::ranges::none_of(world.kinds, [&](const auto& known) { return known.lock() == kind; }))
+        world.kinds.push_back(kind);
+}
+
 void read_cars(Archive& archive, WorldState& world, Kinds& kinds) {
     for (std::size_t left = archive.count(0); left > 0; --left) {
         CarId id;
@@ -96,10 +101,30 @@ void read_cars(Archive& archive, WorldState& world, Kinds& kinds) {
         const std::shared_ptr<const CarKind> kind = kinds.find(id, fingerprint, name);
         Car& car = *world.cars.emplace_back(std::make_unique<Car>(id, body, kind, CarDef{kind->model}));
         world.cars_by_body[body] = &car;
-        if (std::ranges::none_of(world.kinds, [&](const auto& known) { return known.lock() == kind; }))
-            world.kinds.push_back(kind);
+        note_kind(world, kind);
         transfer_car(archive, world, car, Depth::whole);
     }
+}
+
+// A spare is as new, so its model, body and place are all that there is to it.
+void transfer_pool(Archive& archive, WorldState& world, Kinds* kinds) {
+    const std::size_t count = archive.count(world.pool.size());
+    for (std::size_t index = 0; index < count; ++index) {
+        const Car* spare = kinds == nullptr ? world.pool[index].get() : nullptr;
+        BodyId body = spare != nullptr ? spare->body : BodyId();
+        BodyState place = spare != nullptr ? spare->state : BodyState();
+        std::uint64_t fingerprint = spare != nullptr ? fingerprint_of(*spare->kind) : 0;
+        std::string name = spare != nullptr ? spare->kind->model->name : "";
+        archive(body, place, fingerprint, name);
+        if (kinds == nullptr) continue;
+        archive.require(body && !world.cars_by_body.contains(body), "its spare cars' ids are wrong");
+        const std::shared_ptr<const CarKind> kind = kinds->find({}, fingerprint, name);
+        Car& car = *world.pool.emplace_back(std::make_unique<Car>(CarId(), body, kind, CarDef{kind->model, place}));
+        car.gear.vehicle().fit_once(car.mass);
+        world.cars_by_body[body] = &car;
+        note_kind(world, kind);
+    }
+    world.cars.reserve(world.cars.size() + world.pool.size());
 }
 
 // `kinds` is null for a writer.
@@ -115,6 +140,7 @@ void transfer_world(Archive& archive, WorldState& world, Kinds* kinds, Depth dep
     } else {
         write_cars(archive, world, depth);
     }
+    transfer_pool(archive, world, kinds);
     transfer_body_kinds(archive, world);
     transfer_world_parts(archive, world);
     transfer_world_dents(archive, world, depth);
@@ -142,6 +168,7 @@ void take_place(WorldState& world, WorldState& read) {
     world.contacts.clear();
     world.hits.clear();
     std::swap(world.cars, read.cars);
+    std::swap(world.pool, read.pool);
     std::swap(world.cars_by_body, read.cars_by_body);
     std::swap(world.kinds, read.kinds);
     std::swap(world.ground, read.ground);

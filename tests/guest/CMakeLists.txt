@@ -1,0 +1,6 @@
+crumple_tests(guest crumple::scene)
+add_dependencies(guest_tests stock_cars)
+if(TARGET example_damage_only)
+    add_dependencies(guest_tests example_damage_only)
+    target_compile_definitions(guest_tests PRIVATE DAMAGE_ONLY_EXAMPLE="$<TARGET_FILE:example_damage_only>")
+endif()
