@@ -55,7 +55,8 @@ struct Litter {
 };
 
 double jolt_us_per_tick() {
-    jolt::Physics physics(JoltHostDef{});
+    const std::unique_ptr<jolt::Physics> owned = jolt::own_physics({});
+    jolt::Physics& physics = *owned;
     physics.bodies().CreateAndAddBody({new JPH::BoxShape(jolt::to_jolt(0.5F * ground_size_m)), JPH::Vec3(0, -1, 0),
                                        JPH::Quat::sIdentity(), JPH::EMotionType::Static, jolt::layers::fixed},
                                       JPH::EActivation::DontActivate);

@@ -28,7 +28,8 @@ Status play(const PlayArguments& arguments) {
 
 std::function<Status()> declare(CLI::App& command) {
     const auto arguments = std::make_shared<PlayArguments>();
-    command.add_option("scene", arguments->scene, "A scene's TOML file (default: the proving ground)");
+    command.add_option("scene", arguments->scene,
+                       "A scene's TOML file, or a track's model (default: the proving ground)");
     command.add_option("--car", arguments->car, "A stock name, a .crumple file or a model, for the scene's first car");
     command.add_option("--handling", arguments->handling, "A handling TOML file, read again whenever it is saved");
     command.add_option("--quality", arguments->quality, "Of the picture; auto drops it on a slow renderer")

@@ -140,6 +140,11 @@ private:
 
 } // namespace
 
+std::unique_ptr<Physics> own_physics(const JoltHostDef& def) {
+    start_jolt();
+    return std::make_unique<OwnedPhysics>(std::make_unique<Engine>(def));
+}
+
 JPH::CollisionGroup family_of(JPH::BodyID car) {
     // A table with one subgroup, whose members never collide within a group.
     static JPH::GroupFilterTable* const table = [] {
@@ -153,8 +158,7 @@ JPH::CollisionGroup family_of(JPH::BodyID car) {
 } // namespace jolt
 
 std::unique_ptr<JoltHost> JoltHost::create(const JoltHostDef& def) {
-    jolt::start_jolt();
-    return jolt::host_on(std::make_unique<jolt::OwnedPhysics>(std::make_unique<jolt::Engine>(def)));
+    return jolt::host_on(jolt::own_physics(def));
 }
 
 } // namespace crumple

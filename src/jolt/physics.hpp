@@ -35,7 +35,7 @@ struct BodyLayers {
 // The virtual functions are all that differs between the two kinds of system.
 class Physics {
 public:
-    // They need not be ready for use until the constructor is over. `jobs` may be null.
+    // `jobs` may be null.
     Physics(JPH::PhysicsSystem& system, JPH::JobSystem* jobs, BodyLayers body_layers = {})
         : system_(system), jobs_(jobs), body_layers_(body_layers) {}
     virtual ~Physics() = default;
@@ -91,6 +91,7 @@ private:
     std::vector<JPH::BodyID> near_;
 };
 
+std::unique_ptr<Physics> own_physics(const JoltHostDef& def);
 std::unique_ptr<JoltHost> host_on(std::unique_ptr<Physics> physics);
 
 // The most that any point of the body moves faster than its centre of mass.

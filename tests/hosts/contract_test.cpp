@@ -3,7 +3,10 @@
 #include "engines.hpp"
 #include "scene/crash_figures.hpp"
 
+#include <crumple/origin.hpp>
 #include <crumple/parts.hpp>
+#include <crumple/terrain.hpp>
+#include <crumple/traffic.hpp>
 
 #ifdef CRUMPLE_HAS_BULLET
 #include "bullet/bullet_host.hpp"
@@ -141,6 +144,42 @@ TEST_P(Contract, EveryKindOfShapeStopsACar) {
         host->remove_body(obstacle);
         EXPECT_FALSE(host->has_body(obstacle));
     }
+}
+
+TEST_P(Contract, ACrashGoesOnThroughAShiftOfTheOrigin) {
+    add_wall();
+    const CarId car = add_car({}, 56);
+    set_controls(*world, car, {.brake = 1, .gear = 0});
+    run_for(*world, 0.05F);
+    ASSERT_TRUE(world->status(car)->lattice_live);
+    or_fail(shift_origin(*world, {300, 20, -100}));
+    run_for(*world, 1.5F);
+    EXPECT_LT(glm::distance(world->status(car)->state.pose.position_m, Vec3(-300, -20, 100.5F)), 0.6);
+    EXPECT_WITHIN(scene::measure_crush(stock_car()->lattice, world->view(car)->nodes_m).residual_m, 0.33, 0.60);
+}
+
+TEST_P(Contract, TrafficKeepsToItsPathUntilItIsHit) {
+    const CarId traffic = add_car({0, 0, 10});
+    or_fail(set_car_motion(*world, traffic, CarMotion::traffic));
+    or_fail(move_car(*world, traffic, {{0, 0, 12}}, 1));
+    run_for(*world, 1);
+    EXPECT_LT(glm::distance(world->status(traffic)->state.pose.position_m, Vec3(0, 0, 12)), 0.05);
+    add_car({0, 0, 4}, 60);
+    run_for(*world, 0.6F);
+    EXPECT_EQ(car_motion(*world, traffic), CarMotion::simulated);
+    EXPECT_LT(world->status(traffic)->health.overall, 1);
+}
+
+TEST_P(Contract, ACarStandsOnBreakableGroundAndItsRubbleSettles) {
+    host->remove_body(ground);
+    or_fail(add_terrain(*world, {{-32, 0, -32}, {4, 4}, SurfaceId::tarmac}));
+    const CarId car = add_car({20, 0, 20});
+    EXPECT_GT(or_fail(blast(*world, {{0, 0, 0}, 1.5F, 1, 1})).slabs, 0);
+    run_for(*world, 10);
+    EXPECT_NEAR(world->status(car)->state.pose.position_m.y, 0, 0.02);
+    EXPECT_TRUE(is_rubble_at_rest(*world));
+    const Frame frame = world->frame();
+    for (const RubblePiece& piece : frame.terrain->rubble.at(0)->pieces) EXPECT_GT(piece.pose.position_m.y, -1.5);
 }
 
 TEST_P(Contract, WheelsAndRaysFindASlopeExactly) {
