@@ -48,7 +48,7 @@ struct ClientEvent {
     CarId car; // that it drove when it left
 };
 
-// Replicates every car and craters, surfaces and patches, however the game changes them.
+// Replicates cars, craters, surfaces and patches, however the game changes them.
 class ReplicationServer {
 public:
     static Result<ReplicationServer> create(World& world, const ServerDef& def = {});
@@ -78,6 +78,9 @@ public:
     void mark_local(PatchId patch);
     void mark_local(BodyId body);       // its surface
     void mark_crater_local(int crater); // by its index in `craters`
+
+    // Clients move this body of the level, such as a drum or a gate, as the server does.
+    void share_motion(BodyId body);
 
 private:
     struct State;
@@ -111,7 +114,7 @@ public:
 
     // Takes any bytes from the server's address. The server's events come with the world's next step.
     void receive(std::span<const std::uint8_t> datagram, double now_s);
-    // Call it after every `World::step` or `advance`. Valid until the next call.
+    // Call it after every `World::step` or `advance`, before reading the world's events. Valid until the next call.
     std::span<const Datagram> update(double now_s);
 
     // Of its own car, which answers at once.

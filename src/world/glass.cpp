@@ -82,11 +82,7 @@ void shatter(WorldState& world, Car& car, int pane) {
     const Pane& built = car.kind->model->panes[pane];
     glass_of(car).panes[pane] = {{PaneState::shattered, view_of(car, pane).crack_m, 1}};
     announce(world, car, pane, EventType::glass_broken, built.centre_m);
-    const std::vector<PanePoint>& points = shape_of(car, pane).face;
-    std::vector<debris::Source> face;
-    face.reserve(points.size());
-    for (const PanePoint& point : points) face.push_back(in_world(car, pane, point));
-    debris::emit_shards(debris_field(world), face, built.area_m2);
+    shed_shards(world, car, pane);
 }
 
 // `crazing` is what a windscreen comes to. Any other pane shatters.
@@ -229,6 +225,14 @@ Result<Car*> car_with_pane(const WorldState& world, CarId id, int pane) {
 } // namespace
 
 const System glass_system{.step = step, .describe_car = describe_car, .hash_car = hash_car, .reset_car = reset_car};
+
+void shed_shards(WorldState& world, const Car& car, int pane) {
+    const std::vector<PanePoint>& points = shape_of(car, pane).face;
+    std::vector<debris::Source> face;
+    face.reserve(points.size());
+    for (const PanePoint& point : points) face.push_back(in_world(car, pane, point));
+    debris::emit_shards(debris_field(world), face, car.kind->model->panes[pane].area_m2);
+}
 
 void fit_new_pane(Car& car, int pane) {
     glass_of(car).panes[pane] = {.fitted_distortion = frame_distortion(car, pane).share};

@@ -31,9 +31,14 @@ void draw_waiting_marks(WorldState& world, Car& car) {
         }
         const Result<Painter>& painter = painter_of(car);
         if (!painter) break;
+        const int spare_tiles = settings.pool_tiles - counts.tiles;
         const Result<DrawnMark> drawn =
-            painter->draw(paint.map, paint.queue[index], settings.patterns.get(), settings.pool_tiles - counts.tiles);
+            painter->draw(paint.map, paint.queue[index], settings.patterns.get(), spare_tiles);
         if (!drawn) continue;
+        if (auto& journal = world.paint->journal; journal && drawn->map != paint.map) {
+            journal->push_back({car.id, paint.map, drawn->map, paint.queue[index],
+                                drawn->refused_tiles > 0 ? std::optional(spare_tiles) : std::nullopt});
+        }
         paint.map = drawn->map;
         counts.tiles += drawn->new_tiles;
         ++counts.drawn_marks;
@@ -163,8 +168,11 @@ void respray_part(WorldState& world, Car& car, int part) {
     CarPaint& paint = *car.paint;
     for (PaintMark& mark : std::span(paint.queue).first(paint.waiting)) mark.parts &= ~part_bit(part);
     if (!paint.map) return;
-    if (Result<SharedPaintMap> map = painter_of(car)->respray(paint.map, part_bit(part)))
+    if (Result<SharedPaintMap> map = painter_of(car)->respray(paint.map, part_bit(part))) {
+        if (auto& journal = world.paint->journal)
+            journal->push_back({car.id, paint.map, *map, {.parts = part_bit(part)}, std::nullopt, true});
         replace_map(world, car, *std::move(map));
+    }
     if (!paint.map && paint.waiting == 0) reset_car(world, car);
 }
 

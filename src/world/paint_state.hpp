@@ -32,10 +32,21 @@ struct TrackedScrape {
     double marked_s = 0;
 };
 
+// A mark that was drawn, or a respray of its parts.
+struct PaintChange {
+    CarId car;
+    SharedPaintMap before;
+    SharedPaintMap after;
+    PaintMark mark;
+    std::optional<int> spare_tiles; // if the mark wanted more
+    bool is_respray = false;
+};
+
 struct WorldPaint {
     PaintSettings settings;
     PaintCounts counts;
     std::vector<TrackedScrape> scrapes;
+    std::optional<std::vector<PaintChange>> journal; // while the world has a server, which empties it
 };
 
 WorldPaint& paint_of(WorldState& world);

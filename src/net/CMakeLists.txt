@@ -1,0 +1,1 @@
+crumple_library(net PUBLIC crumple::world)
