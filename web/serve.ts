@@ -11,6 +11,7 @@ const types: Record<string, string | undefined> = {
     '.mjs': 'text/javascript',
     '.wasm': 'application/wasm',
     '.glsl': 'text/plain',
+    '.glb': 'model/gltf-binary',
     '.crumple': 'application/octet-stream',
 };
 const [folder = '.', port = '0'] = process.argv.slice(2);

@@ -2,6 +2,7 @@
 #include "command.hpp"
 
 #include <crumple/car_file.hpp>
+#include <crumple/gltf_export.hpp>
 #include <crumple/pictures.hpp>
 
 #include <fmt/format.h>
@@ -25,7 +26,8 @@ fs::path car_path(const BakeOptions& options) {
     return output / fs::path(options.input).filename().replace_extension(".crumple");
 }
 
-Status check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
+Status check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs,
+                     const fs::path& engine_glb) {
     for (std::size_t at = 0; at < outputs.size(); ++at) {
         const auto refuse = [&](std::string_view reason) {
             return Error{fmt::format("cannot write {}: {}", outputs[at].string(), reason)};
@@ -35,7 +37,7 @@ Status check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs:
         const fs::file_status status = fs::status(outputs[at], ignored);
         if (std::ranges::any_of(inputs, is_it)) return refuse("this bake reads it; choose another name");
         if (std::ranges::any_of(std::span(outputs).first(at), is_it)) return refuse("two outputs have that name");
-        if (is_model_file(outputs[at]))
+        if (is_model_file(outputs[at]) && outputs[at] != engine_glb)
             return refuse("that is the name of a model, and a baked car's name ends in .crumple");
         if (fs::exists(status) && !fs::is_regular_file(status)) return refuse("it is not an ordinary file");
     }
@@ -70,11 +72,13 @@ Result<Bytes> preview_png(const CarModel& car) {
 }
 
 Status bake_one(const BakeOptions& options) {
+    if (!options.engine_glb.empty() && fs::path(options.engine_glb).extension() != ".glb")
+        return Error{"the name given to --engine-glb must end in .glb"};
     std::vector<fs::path> paths{car_path(options)};
-    for (const std::string& path : {options.write_config, options.preview}) {
+    for (const std::string& path : {options.write_config, options.preview, options.engine_glb}) {
         if (!path.empty()) paths.emplace_back(path);
     }
-    if (Status checked = check_outputs(paths, {options.input}); !checked) return checked;
+    if (Status checked = check_outputs(paths, {options.input}, options.engine_glb); !checked) return checked;
 
     const auto start = std::chrono::steady_clock::now();
     Result<BakedCar> baked = bake_model(options.input, options, [&](std::string_view stage, float done) {
@@ -82,7 +86,7 @@ Status bake_one(const BakeOptions& options) {
             fmt::print(stderr, "{:3.0f}% {}\n", 100 * done, stage);
     });
     if (!baked) return baked.error();
-    if (Status checked = check_outputs(paths, baked->report.files_read); !checked) return checked;
+    if (Status checked = check_outputs(paths, baked->report.files_read, options.engine_glb); !checked) return checked;
     Result<Bytes> encoded = encode_car(baked->car);
     if (!encoded) return encoded.error();
 
@@ -91,6 +95,11 @@ Status bake_one(const BakeOptions& options) {
     if (!options.write_config.empty()) {
         const std::string toml = guesses_as_toml(*baked);
         outputs.push_back({options.write_config, {toml.begin(), toml.end()}});
+    }
+    if (!options.engine_glb.empty()) {
+        Result<Bytes> glb = encode_engine_glb(std::make_shared<const CarModel>(baked->car));
+        if (!glb) return glb.error();
+        outputs.push_back({options.engine_glb, *std::move(glb)});
     }
     if (!options.preview.empty()) {
         Result<Bytes> png = preview_png(baked->car);
@@ -118,6 +127,8 @@ std::function<Status()> declare(CLI::App& command) {
     command.add_option("--write-config", options->write_config, "Write the guesses as a commented TOML file to edit");
     command.add_option("--preview", options->preview,
                        "Draw the parts, joints, wheels and lattice, or a folder's contact sheet, as a PNG");
+    command.add_option("--engine-glb", options->engine_glb,
+                       "Write the car for a game's own renderer, with atlas UVs, tangents and embedding");
     command.add_flag("--json", options->json, "Print the report as JSON");
     command.add_flag("--allow-outside-files", options->allow_outside_files,
                      "Let the model refer to files outside its own folder");

@@ -215,6 +215,7 @@ Json report_of(const std::vector<Job>& jobs) {
 
 Status check_request(const BakeOptions& options) {
     if (!options.write_config.empty()) return Error{"--write-config takes one model, not a folder"};
+    if (!options.engine_glb.empty()) return Error{"--engine-glb takes one model, not a folder"};
     std::error_code ignored;
     if (fs::exists(options.output, ignored) && !fs::is_directory(options.output, ignored)) {
         return Error{fmt::format("{} is a file, and a folder of models is baked into a folder", options.output)};

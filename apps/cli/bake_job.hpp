@@ -13,6 +13,7 @@ struct BakeOptions {
     std::string config;
     std::string write_config;
     std::string preview;
+    std::string engine_glb;
     bool json = false;
     bool allow_outside_files = false;
     bool force = false;

@@ -20,6 +20,7 @@ struct RunOptions {
     OutputOptions output;
     int threads = 1;
     bool scalar = false;
+    bool animation = false;
 
     SimulationDef simulation() const { return {threads, {.simd = !scalar}}; }
 };
@@ -40,6 +41,7 @@ void declare_run_options(CLI::App& command, RunOptions& options) {
     command.add_option("--out", options.output.folder, "The folder to write to")->required()->check(not_empty);
     command.add_option("--threads", options.threads, "Threads to simulate on")->check(CLI::Range(1, 64));
     command.add_flag("--no-images", options.output.no_images, "Write no crash.png");
+    command.add_flag("--animation", options.animation, "Write the whole event as animation.glb, of at most 64 MB");
     command.add_flag("--scalar", options.scalar, "Use the scalar reference kernels, which give the same result");
     command.add_flag("--json", options.output.json, "Print the report instead of a summary");
 }
@@ -76,19 +78,22 @@ Status crash(const CrashOptions& options) {
     def.damage.toughness = options.toughness;
     def.damage.model =
         static_cast<DamageModel>(std::ranges::find(damage_model_names, options.damage) - damage_model_names.begin());
-    const Result<Recording> recording = record_crash(def, options.run.simulation());
-    return recording ? deliver(*recording, options.run.output) : recording.error();
+    const auto animation = options.run.animation ? std::make_unique<AnimationRecorder>() : nullptr;
+    const Result<Recording> recording = record_crash(def, options.run.simulation(), animation.get());
+    return recording ? deliver(*recording, options.run.output, animation.get()) : recording.error();
 }
 
 Status simulate(const std::string& scene_file, const std::string& replay_file, const RunOptions& options) {
     const Result<Scene> scene = read_scene(scene_file, default_stock_folder());
     if (!scene) return scene.error();
     print_warnings(scene->warnings);
-    const Result<Recording> recording = record_scene(*scene, options.simulation(), !replay_file.empty());
+    const auto animation = options.animation ? std::make_unique<AnimationRecorder>() : nullptr;
+    const Result<Recording> recording =
+        record_scene(*scene, options.simulation(), !replay_file.empty(), animation.get());
     if (!recording) return Error{scene_file + ": " + recording.error().message};
     if (Status saved = replay_file.empty() ? Status() : write_file(replay_file, recording->replay); !saved)
         return saved;
-    return deliver(*recording, options.output);
+    return deliver(*recording, options.output, animation.get());
 }
 
 std::function<Status()> declare_crash(CLI::App& command) {

@@ -44,14 +44,22 @@ Status write_png(const Image& image, const std::filesystem::path& file) {
 
 } // namespace
 
-Status deliver(const Recording& recording, const OutputOptions& options) {
+Status deliver(const Recording& recording, const OutputOptions& options, const AnimationRecorder* animation) {
+    const Result<Bytes> animated = animation != nullptr ? animation->encode(recording.title) : Bytes();
+    if (!animated) return animated.error();
     const std::filesystem::path folder = options.folder;
     if (Status written = write_recording(recording, folder); !written) return written;
     std::string files = "report.json, trace.csv, before.glb and after.glb";
-    // An earlier run's picture would pass for this one's.
+    // An earlier run's picture or animation would pass for this one's.
     std::error_code ignored;
     std::filesystem::remove(folder / "crash.png", ignored);
     std::filesystem::remove(folder / "craters.png", ignored);
+    if (animation == nullptr) {
+        std::filesystem::remove(folder / "animation.glb", ignored);
+    } else {
+        if (Status written = write_file(folder / "animation.glb", *animated); !written) return written;
+        files.insert(0, "animation.glb, ");
+    }
     if (!options.no_images) {
         if (const Result<Image> sheet = draw_crash_sheet(sheet_of(recording))) {
             if (Status written = write_png(*sheet, folder / "crash.png"); !written) return written;

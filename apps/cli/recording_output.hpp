@@ -1,6 +1,6 @@
 #pragma once
 
-#include <crumple/crash.hpp>
+#include <crumple/gltf_export.hpp>
 
 namespace crumple::cli {
 
@@ -11,6 +11,6 @@ struct OutputOptions {
 };
 
 // Writes the recording's files and its picture, and prints a summary. Having no OpenGL ES is not an error.
-Status deliver(const Recording& recording, const OutputOptions& options);
+Status deliver(const Recording& recording, const OutputOptions& options, const AnimationRecorder* animation);
 
 } // namespace crumple::cli

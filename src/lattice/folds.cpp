@@ -11,54 +11,72 @@ namespace {
 // Three or more of the baker's edges fit into one wave.
 constexpr float wavelength_per_car_length = 0.075F;
 constexpr float shortest_wavelength_m = 0.3F;
-// Below this the sheet stays flat, which also hides the springing of bumpers.
-constexpr float buckling_strain = 0.03F;
-constexpr float depth_share = 0.75F;
 // Panels fold outward more than inward, where there is structure behind them.
 constexpr float outward_bias = 0.35F;
-constexpr float battering_share = 0.45F;
 constexpr float slope_step_m = 0.02F;
 
 constexpr float tenting_strain = 0.07F;
 constexpr float tent_share = 0.7F;
 constexpr float wing_tent_share = 0.3F;
-constexpr float tallest_tent_m = 0.26F;
 constexpr float steepest_lid = 0.4F;
 
 // The height, for each metre of sheet, of a zigzag that has lost this share of its length. Slight buckles are eased in.
 float fold_slope(float lost) {
-    return std::sqrt(lost * (2 - lost)) * std::min(lost / 0.08F, 1.0F);
+    return std::sqrt(lost * (2 - lost)) * std::min(lost / eased_loss, 1.0F);
 }
 
-// Linear between random values at whole numbers, so that creases run straight and then turn, as they do in metal.
-float faceted_noise(Vec3 at, std::uint64_t seed) {
-    const Vec3 floor = glm::floor(at);
-    const Vec3 within = at - floor;
-    float sum = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const GridIndex step = corner_step(corner);
-        const glm::i64vec3 cell = GridIndex(floor) + step;
-        const auto key = static_cast<std::uint64_t>(cell.x + 4099 * (cell.y + 4099 * cell.z));
-        const Vec3 share = glm::mix(1.0F - within, within, Vec3(step));
-        sum += share.x * share.y * share.z * (Random(key * 8 + seed).unit() * 2 - 1);
-    }
-    return sum;
-}
-
-// The height of the folds across one axis, from -1 to 1. `at` is in wavelengths.
-float fold_height(Vec3 at, int axis) {
-    const float phase = at[axis] + 0.75F * faceted_noise(at * 0.8F + 0.37F, axis);
-    const float zigzag = 4 * std::abs(phase - std::floor(phase) - 0.5F) - 1;
-    return zigzag * (0.8F + 0.35F * faceted_noise(at * 1.3F + 0.61F, 3 + axis));
+float wavelength_of_m(const LatticeModel& model) {
+    const float length_m = model.nodes.back().position_m.z - model.nodes.front().position_m.z;
+    return std::max(wavelength_per_car_length * length_m, shortest_wavelength_m);
 }
 
 } // namespace
 
+FoldPattern::FoldPattern(const LatticeModel& model) : wavelength_m_(wavelength_of_m(model)) {}
+
+// Linear between random values at whole numbers, so that creases run straight and then turn, as they do in metal.
+float FoldPattern::faceted_noise(Vec3 at, int seed) {
+    NoiseCell& last = cells_[seed];
+    Vec3 within = at - last.floor;
+    if (!(std::min({within.x, within.y, within.z}) >= 0 && std::max({within.x, within.y, within.z}) < 1)) {
+        last.floor = glm::floor(at);
+        within = at - last.floor;
+        for (int corner = 0; corner < 8; ++corner) {
+            const glm::i64vec3 cell = GridIndex(last.floor) + corner_step(corner);
+            const auto key = static_cast<std::uint64_t>(cell.x + 4099 * (cell.y + 4099 * cell.z));
+            last.corners[corner] = Random(key * 8 + seed).unit() * 2 - 1;
+        }
+    }
+    const auto row = [&](int first) { return glm::mix(last.corners[first], last.corners[first + 1], within.x); };
+    return glm::mix(glm::mix(row(0), row(2), within.y), glm::mix(row(4), row(6), within.y), within.z);
+}
+
+// `at` is in wavelengths.
+float FoldPattern::height(Vec3 at, int layer) {
+    if (layer == battering_layer) return std::abs(faceted_noise(at * 0.9F + 0.23F, 6));
+    const float phase = at[layer] + 0.75F * faceted_noise(at * 0.8F + 0.37F, layer);
+    const float zigzag = 4 * std::abs(phase - std::floor(phase) - 0.5F) - 1;
+    return zigzag * (0.8F + 0.35F * faceted_noise(at * 1.3F + 0.61F, 3 + layer)) + outward_bias;
+}
+
+Vec4 FoldPattern::relief(Vec3 undamaged_m, int layer) {
+    const Vec3 at = undamaged_m / wavelength_m_;
+    Vec4 found(0, 0, 0, height(at, layer));
+    for (int along = 0; along < 3; ++along) {
+        Vec3 step(0);
+        step[along] = slope_step_m / wavelength_m_;
+        found[along] = (height(at + step, layer) - height(at - step, layer)) / (2 * slope_step_m);
+    }
+    return found;
+}
+
 FoldField::FoldField(const CarModel& car, std::span<const Vec3> nodes_m)
-    : model_(car.lattice), shortening_(nodes_m.size()), axes_(nodes_m.size()), lifts_m_(nodes_m.size()) {
+    : model_(car.lattice),
+      shortening_(nodes_m.size()),
+      axes_(nodes_m.size()),
+      lifts_m_(nodes_m.size()),
+      wavelength_m_(wavelength_of_m(car.lattice)) {
     const LatticeModel& model = car.lattice;
-    const float length_m = model.nodes.back().position_m.z - model.nodes.front().position_m.z;
-    wavelength_m_ = std::max(wavelength_per_car_length * length_m, shortest_wavelength_m);
     for (int node = 0; node < static_cast<int>(nodes_m.size()); ++node) {
         const GridIndex at = model.at(node);
         for (int axis = 0; axis < 3; ++axis) {
@@ -114,7 +132,7 @@ void FoldField::tent_lid(std::span<const Vec3> nodes_m, int end, int inward, boo
     }
 }
 
-Fold FoldField::at(const CellPoint& cell, Vec3 coordinates, Vec3 undamaged_m) const {
+Fold FoldField::at(const CellPoint& cell, Vec3 coordinates, Vec3 undamaged_m, FoldPattern& pattern) const {
     const CellPoint inside = cell.inside();
     const auto lift_of = [&](int node) { return Vec3(0, lifts_m_[node], 0); };
     Fold fold{inside.blend(lift_of)};
@@ -130,31 +148,23 @@ Fold FoldField::at(const CellPoint& cell, Vec3 coordinates, Vec3 undamaged_m) co
     const Vec3 sides = from_middle * from_middle * from_middle * glm::abs(from_middle);
     const Vec3 outward = sides / std::max(glm::length(sides), 0.5F);
     const Mat3 axes = inside.blend([&](int node) { return axes_[node]; });
-    const Vec3 at = undamaged_m / wavelength_m_;
-    const auto add_relief = [&](Vec3 depth_m, const auto& height_at) {
-        Vec3 rise(0);
-        for (int along = 0; along < 3; ++along) {
-            Vec3 step(0);
-            step[along] = slope_step_m / wavelength_m_;
-            rise[along] = (height_at(at + step) - height_at(at - step)) / (2 * slope_step_m);
-        }
-        fold.shift_m += depth_m * height_at(at);
-        fold.slope += glm::outerProduct(depth_m, rise);
+    const auto add_relief = [&](Vec3 depth_m, int layer) {
+        const Vec4 relief = pattern.relief(undamaged_m, layer);
+        fold.shift_m += depth_m * relief.w;
+        fold.slope += glm::outerProduct(depth_m, Vec3(relief));
     };
     // A lid that has tented has used up most of its lost length.
-    const float untented = 1 - 0.6F * std::min(fold.shift_m.y / (0.5F * tallest_tent_m), 1.0F);
+    const float untented = 1 - tented_share * std::min(fold.shift_m.y / (0.5F * tallest_tent_m), 1.0F);
     for (int axis = 0; axis < 3; ++axis) {
         if (shortening[axis] <= 0) continue;
         const float slope = fold_slope(shortening[axis]);
         Vec3 across = outward;
         across[axis] = 0;
-        add_relief(axes * across * (depth_share * 0.25F * wavelength_m_ * slope * untented),
-                   [&](Vec3 place) { return fold_height(place, axis) + outward_bias; });
+        add_relief(axes * across * (fold_depth_share * wavelength_m_ * slope * untented), axis);
         // The face that took the blow is beaten in unevenly, and never bulges back into what struck it.
         const float facing = outward[axis] * std::abs(outward[axis]);
-        if (std::abs(facing) < 0.02F) continue;
-        add_relief(axes[axis] * (-facing * battering_share * wavelength_m_ * slope),
-                   [&](Vec3 place) { return std::abs(faceted_noise(place * 0.9F + 0.23F, 6)); });
+        if (std::abs(facing) < least_facing) continue;
+        add_relief(axes[axis] * (-facing * battering_share * wavelength_m_ * slope), FoldPattern::battering_layer);
     }
     fold.crumpling = std::min(2 * glm::length(shortening), 1.0F);
     return fold;

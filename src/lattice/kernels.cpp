@@ -17,49 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace crumple::lattice::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+#include "lattice/wide.inc"
 
-constexpr hn::CappedTag<float, block_size> tag;
-constexpr int lanes = hn::MaxLanes(tag);
-using Wide = hn::Vec<decltype(tag)>;
-
-struct Wide3 {
-    Wide x, y, z;
-};
-
-HWY_INLINE Wide3 load(const float* first, int stride) {
-    return {hn::LoadU(tag, first), hn::LoadU(tag, first + stride), hn::LoadU(tag, first + 2 * stride)};
-}
-
-HWY_INLINE void store(const Wide3& value, float* first, int stride) {
-    hn::StoreU(value.x, tag, first);
-    hn::StoreU(value.y, tag, first + stride);
-    hn::StoreU(value.z, tag, first + 2 * stride);
-}
-
-HWY_INLINE Wide3 add(const Wide3& a, const Wide3& b) {
-    return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-HWY_INLINE Wide3 subtract(const Wide3& a, const Wide3& b) {
-    return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-HWY_INLINE Wide3 scale(const Wide3& a, Wide factor) {
-    return {a.x * factor, a.y * factor, a.z * factor};
-}
-
-HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-HWY_INLINE Wide within(Wide value, Wide limit) {
-    return hn::Min(hn::Max(value, hn::Neg(limit)), limit);
-}
+static_assert(block_size % lanes == 0);
 
 // One sub-step of one lattice, a vector of nodes at a time.
 class LinkPass {

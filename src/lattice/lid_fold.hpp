@@ -22,6 +22,8 @@ public:
     };
     // `bent_m` is where the lattice alone would take that point.
     Point carry(Vec3 undamaged_m, Vec3 bent_m) const;
+    // Whether it lies on the body everywhere, so that `carry` moves nothing.
+    bool is_flat() const { return shares_ == std::array<float, lanes>{}; }
 
 private:
     static constexpr int lanes = 7;

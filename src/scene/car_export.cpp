@@ -1,27 +1,18 @@
+#include "scene/car_export.hpp"
+
 #include "core/failure.hpp"
 #include "scene/paint_textures.hpp"
 
 #include <crumple/car_meshes.hpp>
 #include <crumple/crash.hpp>
 
+#include <algorithm>
+#include <tuple>
+
 namespace crumple {
 namespace {
 
-Mat4 matrix_of(const Pose& pose) {
-    Mat4 matrix = glm::mat4_cast(pose.rotation);
-    matrix[3] = Vec4(pose.position_m, 1);
-    return matrix;
-}
-
-// Untextured paint takes the car's own colour.
-void repaint(const CarView& car, Model& model) {
-    if (!car.paint_colour) return;
-    for (const CarMesh& mesh : car.model->meshes) {
-        Material& material = model.materials[mesh.surface.material];
-        if (mesh.role != MeshRole::paint || material.base_colour_map.texture >= 0) continue;
-        material.base_colour = Vec4(*car.paint_colour, material.base_colour.a);
-    }
-}
+using scene::matrix_of;
 
 bool is_of_this_stage(const CarView& car, const CarMesh& mesh) {
     const SwapStage stage = mesh.part < std::ssize(car.parts) ? car.parts[mesh.part].stage : SwapStage::intact;
@@ -37,8 +28,7 @@ int invisible_material(Model& model, std::size_t artists_materials) {
 
 Model build_model(const CarView& car) {
     const CarModel& baked = *car.model;
-    Model model{.materials = baked.materials, .textures = baked.textures};
-    repaint(car, model);
+    Model model{.materials = scene::painted_materials(car), .textures = baked.textures};
     for (int part = 0; part < std::ssize(baked.parts); ++part) {
         model.nodes.push_back({.name = baked.parts[part].name, .to_world = matrix_of(mesh_pose(car, {.part = part}))});
     }
@@ -77,6 +67,45 @@ Model build_model(const CarView& car) {
 }
 
 } // namespace
+
+Mat4 scene::matrix_of(const Pose& pose) {
+    Mat4 matrix = glm::mat4_cast(pose.rotation);
+    matrix[3] = Vec4(pose.position_m, 1);
+    return matrix;
+}
+
+std::vector<Material> scene::painted_materials(const CarView& car) {
+    std::vector<Material> materials = car.model->materials;
+    if (!car.paint_colour) return materials;
+    for (const CarMesh& mesh : car.model->meshes) {
+        Material& material = materials[mesh.surface.material];
+        if (mesh.role != MeshRole::paint || material.base_colour_map.texture >= 0) continue;
+        material.base_colour = Vec4(*car.paint_colour, material.base_colour.a);
+    }
+    return materials;
+}
+
+std::vector<scene::MeshGroup> scene::group_meshes(const CarModel& model) {
+    std::vector<MeshGroup> groups;
+    const auto key_of = [](const CarMesh& mesh) {
+        return std::tuple(mesh.part, mesh.pane, mesh.wheel, mesh.spins, mesh.stages);
+    };
+    for (int index = 0; index < std::ssize(model.meshes); ++index) {
+        const CarMesh& mesh = model.meshes[index];
+        if (mesh.surface.indices.empty()) continue;
+        const auto same = std::ranges::find(
+            groups, key_of(mesh), [&](const MeshGroup& group) { return key_of(model.meshes[group.meshes[0]]); });
+        if (same != groups.end()) {
+            same->meshes.push_back(index);
+            continue;
+        }
+        std::string name = mesh.pane >= 0 ? model.panes[mesh.pane].name : model.parts[mesh.part].name;
+        if (mesh.wheel >= 0) name = model.wheels[mesh.wheel].name + (mesh.spins ? "" : "_hub");
+        if (mesh.stages != every_stage) name += "_stages_" + std::to_string(mesh.stages);
+        groups.push_back({std::move(name), {index}});
+    }
+    return groups;
+}
 
 Result<Model> car_as_model(const CarView& car) {
     if (!car.model) return Error{"a view with no model cannot be exported"};

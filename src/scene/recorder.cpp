@@ -1,6 +1,7 @@
 #include "scene/crash_figures.hpp"
 #include "world/world_state.hpp"
 
+#include <crumple/gltf_export.hpp>
 #include <crumple/replay.hpp>
 #include <crumple/swap.hpp>
 
@@ -162,7 +163,8 @@ private:
     double last_impact_s_ = 0;
 };
 
-Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Vec3> axis, bool with_replay = false) {
+Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Vec3> axis, bool with_replay,
+                         AnimationRecorder* animation) {
     if (scene.cars.empty()) return Error{"the scene has no car to record"};
     if (scene.duration_s * static_cast<float>(scene.cars.size()) > most_car_seconds) {
         return Error{fmt::format("{} cars for {} s is past the limit of {} car-seconds in one recording",
@@ -175,8 +177,11 @@ Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Ve
     World& world = (*simulation)->world();
     if (const Status started = with_replay ? start_recording(world, (*simulation)->host()) : Status(); !started)
         return started.error();
+    const auto animate = [&] { return animation != nullptr ? animation->add((*simulation)->frame()) : Status(); };
+    if (const Status added = animate(); !added) return added.error();
     while (world.time_s() < scene.duration_s - 0.5 * world.tick_s()) {
         recorder.step();
+        if (const Status added = animate(); !added) return added.error();
         if (world.time_s() > 2 * scene::crash_window_s && (*simulation)->is_at_rest()) break;
     }
     Result<Bytes> replay = with_replay ? encode_replay(world) : Bytes();
@@ -189,7 +194,16 @@ Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Ve
 } // namespace
 
 Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, bool with_replay) {
-    Result<Recording> recording = record(scene, def, std::nullopt, with_replay);
+    return record_scene(scene, def, with_replay, nullptr);
+}
+
+Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def) {
+    return record_crash(crash, def, nullptr);
+}
+
+Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, bool with_replay,
+                               AnimationRecorder* animation) {
+    Result<Recording> recording = record(scene, def, std::nullopt, with_replay, animation);
     if (!recording) return recording;
     recording->test = "scene";
     recording->title = scene.name;
@@ -197,12 +211,13 @@ Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, boo
     return recording;
 }
 
-Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def) {
+Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def, AnimationRecorder* animation) {
     if (!crash.car) return Error{"a crash needs a car"};
     if (!(crash.speed_mps > 0)) return Error{"a crash needs a speed above zero"};
     const Scene scene = crash_scene(crash);
     const bool rolls = crash.test == CrashTest::rollover;
-    Result<Recording> recording = record(scene, def, rolls ? std::nullopt : std::optional(Vec3(0, 0, 1)));
+    Result<Recording> recording =
+        record(scene, def, rolls ? std::nullopt : std::optional(Vec3(0, 0, 1)), false, animation);
     if (!recording) return recording;
     recording->test = scene.name;
     recording->speed_kmh = crash.speed_mps * kmh_per_mps;

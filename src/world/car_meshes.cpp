@@ -20,7 +20,8 @@ std::vector<SkinnedMesh> skin_car(const CarView& car) {
     std::vector<std::span<const Vec3>> own_nodes_m;
     own_nodes_m.reserve(car.parts.size());
     for (const PartView& part : car.parts) own_nodes_m.emplace_back(part.nodes_m);
-    std::vector<SkinnedMesh> meshes = lattice::skin_parts(*car.model, car.nodes_m, own_nodes_m);
+    std::vector<SkinnedMesh> meshes =
+        lattice::skin_parts(*car.model, *lattice::shared_skin_table(car.model), car.nodes_m, own_nodes_m);
     if (car.dents) add_dents(*car.dents, meshes);
     return meshes;
 }

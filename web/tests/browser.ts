@@ -1,4 +1,4 @@
-// Serves the built page, and opens it in headless Chromium.
+// Serves the built page or another folder, and opens it in headless Chromium.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -15,13 +15,13 @@ function findChromium(): string {
     return found;
 }
 
-export async function startBrowser() {
+export async function startBrowser(folder = site) {
     const browser = await chromium.launch({
         executablePath: findChromium(),
         chromiumSandbox: process.getuid?.() !== 0,
         args: ['--enable-unsafe-swiftshader', '--disable-quic', '--disable-background-networking'],
     });
-    const server = spawn(process.execPath, [join(root, 'web/serve.ts'), site, '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
+    const server = spawn(process.execPath, [join(root, 'web/serve.ts'), folder, '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
     const first = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
     const address = /http:\S+/.exec(String(first.value))?.[0] ?? '';
     return {

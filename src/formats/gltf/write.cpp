@@ -1,31 +1,14 @@
-#include <crumple/model_file.hpp>
-
 #include "formats/gltf/constants.hpp"
+#include "formats/gltf/write_file.hpp"
 #include "formats/image_kind.hpp"
 #include "formats/repair.hpp"
 #include "formats/text.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace crumple {
 namespace {
 
 using namespace formats;
 using namespace formats::gltf;
-using Json = nlohmann::json;
-
-template <glm::length_t Length>
-Json as_json(const glm::vec<Length, float>& vector) {
-    Json array = Json::array();
-    for (glm::length_t axis = 0; axis < Length; ++axis) array.push_back(vector[axis]);
-    return array;
-}
-
-std::size_t append(Json& array, Json item) {
-    array.push_back(std::move(item));
-    return array.size() - 1;
-}
-
 int wrap_code(TextureWrap wrap) {
     return wrap == TextureWrap::clamp ? wrap_clamp : wrap == TextureWrap::mirror ? wrap_mirror : wrap_repeat;
 }
@@ -56,9 +39,10 @@ Mesh transformed(Mesh mesh, const Mat4& transform) {
     return mesh;
 }
 
-class GlbWriter {
+class GlbWriter : GlbFile {
 public:
-    explicit GlbWriter(const Model& model) : model_(model), image_of_texture_(model.textures.size(), -1) {}
+    GlbWriter(const Model& model, const Additions& additions)
+        : model_(model), additions_(additions), image_of_texture_(model.textures.size(), -1) {}
 
     Bytes write() {
         root_["asset"]["version"] = "2.0";
@@ -70,6 +54,7 @@ public:
         }
         for (const ModelNode& node : model_.nodes) add_node(node);
         if (!model_.nodes.empty()) root_["scene"] = 0;
+        if (root_.contains("animations")) root_["animations"][0]["name"] = additions_.animation_name;
         for (const std::string& name : extensions_) root_["extensionsUsed"].push_back(name);
         if (extensions_.contains("EXT_texture_webp")) root_["extensionsRequired"].push_back("EXT_texture_webp");
         if (!binary_.empty()) root_["buffers"][0]["byteLength"] = binary_.size();
@@ -77,50 +62,9 @@ public:
     }
 
 private:
-    Bytes pack() const {
-        std::string json = root_.dump(-1, ' ', false, Json::error_handler_t::replace);
-        json.resize((json.size() + 3) / 4 * 4, ' ');
-        const std::size_t binary_bytes = binary_.empty() ? 0 : chunk_header_bytes + binary_.size();
-        const std::size_t total = glb_header_bytes + chunk_header_bytes + json.size() + binary_bytes;
-        if (total > UINT32_MAX) throw Failure("it would be larger than 4 GB");
-        Bytes glb;
-        glb.reserve(total);
-        const auto put = [&](std::initializer_list<std::size_t> words) {
-            for (const std::size_t word : words) {
-                for (int shift = 0; shift < 32; shift += 8) glb.push_back(static_cast<std::uint8_t>(word >> shift));
-            }
-        };
-        put({glb_magic, glb_version, total, json.size(), json_chunk_type});
-        glb.insert(glb.end(), json.begin(), json.end());
-        if (!binary_.empty()) put({binary_.size(), binary_chunk_type});
-        glb.insert(glb.end(), binary_.begin(), binary_.end());
-        return glb;
-    }
-
     Json& extension(Json& owner, const std::string& name) {
         extensions_.insert(name);
         return owner["extensions"][name] = Json::object();
-    }
-
-    std::size_t add_view(const void* data, std::size_t size, int target = 0) {
-        Json view;
-        view["buffer"] = 0;
-        view["byteOffset"] = binary_.size();
-        view["byteLength"] = size;
-        if (target != 0) view["target"] = target;
-        const auto* bytes = static_cast<const std::uint8_t*>(data);
-        binary_.insert(binary_.end(), bytes, bytes + size);
-        binary_.resize((binary_.size() + 3) / 4 * 4);
-        return append(root_["bufferViews"], std::move(view));
-    }
-
-    std::size_t add_accessor(std::size_t view, int component_type, const std::string& type, std::size_t count) {
-        Json accessor;
-        accessor["bufferView"] = view;
-        accessor["componentType"] = component_type;
-        accessor["type"] = type;
-        accessor["count"] = count;
-        return append(root_["accessors"], std::move(accessor));
     }
 
     template <class Value>
@@ -181,6 +125,16 @@ private:
         return primitive;
     }
 
+    void add_to_primitive(const MeshAdditions& more, const Mesh& mesh, Json& primitive) {
+        for (const auto& [name, values] : more.vec3_attributes)
+            primitive["attributes"][name] = add_attribute(values, mesh);
+        for (const auto& [name, values] : more.vec4_attributes)
+            primitive["attributes"][name] = add_attribute(values, mesh);
+        for (const MorphTarget& target : more.targets)
+            append(primitive["targets"], add_target(target, mesh.positions.size()));
+        if (!more.extras.empty()) primitive["extras"].update(Json::parse(more.extras));
+    }
+
     void add_node(const ModelNode& node) {
         const int index = static_cast<int>(written_to_world_.size());
         if (node.parent >= index) throw Failure("node " + in_quotes(node.name) + " comes before its parent");
@@ -196,10 +150,18 @@ private:
         const bool expressed = write_transform(local, json);
         written_to_world_.push_back(expressed ? node.to_world : parent);
         Json mesh_json;
-        for (const Mesh& mesh : node.meshes) {
+        const NodeAdditions none;
+        const NodeAdditions& more = additions_.nodes.empty() ? none : additions_.nodes[index];
+        for (std::size_t at = 0; at < node.meshes.size(); ++at) {
+            const Mesh& mesh = node.meshes[at];
             if (mesh.indices.empty()) continue;
-            append(mesh_json["primitives"], expressed ? primitive_of(mesh) : primitive_of(transformed(mesh, local)));
+            Json primitive = expressed ? primitive_of(mesh) : primitive_of(transformed(mesh, local));
+            if (!more.meshes.empty()) add_to_primitive(more.meshes[at], mesh, primitive);
+            append(mesh_json["primitives"], std::move(primitive));
         }
+        if (!more.extras.empty()) json["extras"].update(Json::parse(more.extras));
+        if (more.hidden) json["scale"] = as_json(Vec3(0));
+        for (const Track& track : more.tracks) add_track(index, track);
         if (!mesh_json.is_null()) {
             if (!node.name.empty()) mesh_json["name"] = node.name;
             json["mesh"] = append(root_["meshes"], std::move(mesh_json));
@@ -289,8 +251,7 @@ private:
     }
 
     const Model& model_;
-    Json root_;
-    Bytes binary_;
+    const Additions& additions_;
     std::set<std::string> extensions_;
     std::map<std::string, std::size_t> shared_items_;
     std::vector<int> image_of_texture_;
@@ -300,8 +261,12 @@ private:
 
 } // namespace
 
+Result<Bytes> formats::gltf::encode_glb(const Model& model, const Additions& additions) {
+    return catch_failure("cannot encode a GLB file", [&] { return GlbWriter(model, additions).write(); });
+}
+
 Result<Bytes> encode_glb(const Model& model) {
-    return catch_failure("cannot encode a GLB file", [&] { return GlbWriter(model).write(); });
+    return formats::gltf::encode_glb(model, {});
 }
 
 } // namespace crumple
