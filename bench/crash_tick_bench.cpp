@@ -80,7 +80,8 @@ private:
                                            JPH::EActivation::DontActivate);
     }
 
-    jolt::Physics physics_{{}};
+    std::unique_ptr<jolt::Physics> owned_ = jolt::own_physics({});
+    jolt::Physics& physics_ = *owned_;
     int joint_count_ = 0;
 };
 

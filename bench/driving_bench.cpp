@@ -84,7 +84,8 @@ JPH::VehicleConstraintSettings vehicle_settings(const CarModel& model) {
 }
 
 double jolt_us(const CarModel& model) {
-    jolt::Physics physics({});
+    const std::unique_ptr<jolt::Physics> owned = jolt::own_physics({});
+    jolt::Physics& physics = *owned;
     JPH::BodyCreationSettings ground(new JPH::BoxShape(to_jolt(ground_m / 2.0F)), {0, -ground_m.y / 2, 0},
                                      JPH::Quat::sIdentity(), JPH::EMotionType::Static, jolt::layers::fixed);
     ground.mFriction = 1;

@@ -10,7 +10,7 @@
 
 using namespace example;
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     const auto fail = [](const Error& error) {
         std::cerr << error.message << '\n';
         return 1;
@@ -43,4 +43,7 @@ int main(int count, char** arguments) {
         }
     }
     std::cout << "health " << world.status(*car)->health.overall << '\n';
+} catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return 1;
 }

@@ -10,12 +10,11 @@ using namespace crumple;
 
 template <class T>
 T checked(Result<T> result) {
-    if (result) return *std::move(result);
-    std::cerr << result.error().message << '\n';
-    std::exit(1);
+    if (!result) throw std::runtime_error(result.error().message);
+    return *std::move(result);
 }
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     // A model file is baked here. A game would ship the baked .crumple file, which loads the same way.
     const SharedCarModel model = checked(load_car(count > 1 ? arguments[1] : "sedan", default_stock_folder()));
 
@@ -33,4 +32,7 @@ int main(int count, char** arguments) {
     }
     const CarView view = *world.view(car); // all that a renderer needs
     std::cout << "stopped at " << view.pose.position_m.z << " m\nhealth " << world.status(car)->health.overall << '\n';
+} catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return 1;
 }

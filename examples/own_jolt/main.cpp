@@ -12,12 +12,11 @@ using namespace crumple;
 
 template <class T>
 T checked(Result<T> result) {
-    if (result) return *std::move(result);
-    std::cerr << result.error().message << '\n';
-    std::exit(1);
+    if (!result) throw std::runtime_error(result.error().message);
+    return *std::move(result);
 }
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     if (count != 2) {
         std::cerr << "usage: example_own_jolt CAR.crumple\n";
         return 1;
@@ -49,4 +48,7 @@ int main(int count, char** arguments) {
     if (physics.contacts.have_met(checkpoint, to_jolt_id(world.status(car)->body)))
         std::cout << "the game's listener saw the car pass its checkpoint\n";
     std::cout << "health " << world.status(car)->health.overall << '\n';
+} catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return 1;
 }

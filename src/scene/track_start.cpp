@@ -6,6 +6,7 @@
 #include "scene/scene_track.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace crumple::scene {
 namespace {

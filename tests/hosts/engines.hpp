@@ -7,6 +7,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 namespace crumple::test {
 
 // Empty, and in a game's Jolt system, which lives as long as the pointer.
