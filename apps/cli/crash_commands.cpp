@@ -117,7 +117,7 @@ std::function<Status()> declare_crash(CLI::App& command) {
 std::function<Status()> declare_sim(CLI::App& command) {
     const auto scene_file = std::make_shared<std::string>();
     const auto options = std::make_shared<RunOptions>();
-    command.add_option("SCENE", *scene_file, "A scene's TOML file")->required();
+    command.add_option("SCENE", *scene_file, "A scene's TOML file, or a track's model")->required();
     const auto replay_file = std::make_shared<std::string>();
     command.add_option("--record", *replay_file, "Also write a file for `crumple replay`")->check(not_empty);
     declare_run_options(command, *options);
