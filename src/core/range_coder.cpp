@@ -67,7 +67,8 @@ int RangeCoder::number(NumberOdds& odds, int value) {
     int result = 1;
     for (int place = length - 1; place >= 0; --place) {
         Odds even;
-        result = 2 * result + (bit(place == length - 1 ? odds.second_bit[length] : even, (size >> place & 1U) != 0) ? 1 : 0);
+        result =
+            2 * result + (bit(place == length - 1 ? odds.second_bit[length] : even, (size >> place & 1U) != 0) ? 1 : 0);
     }
     return is_negative ? -result : result;
 }

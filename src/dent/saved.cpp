@@ -65,7 +65,8 @@ void Saved::transfer_mesh(Archive& archive, DentableMesh& mesh, bool exact) {
 }
 
 void transfer_settings(Archive& archive, DentSettings& settings) {
-    for (const DentSettingRange& range : dent_setting_ranges()) archive.within(settings.*range.member, -infinity, infinity);
+    for (const DentSettingRange& range : dent_setting_ranges())
+        archive.within(settings.*range.member, -infinity, infinity);
     archive(settings.falloff, settings.advanced, settings.collider_follows);
     archive.require(static_cast<bool>(check_dent_settings(settings)), "its dent settings are out of range");
 }

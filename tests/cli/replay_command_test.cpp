@@ -23,8 +23,9 @@ TEST(ReplayCommand, PlaysWhatSimRecordedAndNamesTheFirstTickThatDiffers) {
     or_fail(write_file(folder / "damaged.replay", file));
     Envelope{"CRUMPRPL", "", file[8]}.seal(file);
     or_fail(write_file(folder / "other.replay", file));
-    for (const auto& [name, words] : {std::pair("damaged.replay", "checksum"), std::pair("other.replay", "in tick 29 of 30"),
-                                      std::pair("scene.toml", "not a replay"), std::pair("absent", "no such file")}) {
+    for (const auto& [name, words] :
+         {std::pair("damaged.replay", "checksum"), std::pair("other.replay", "in tick 29 of 30"),
+          std::pair("scene.toml", "not a replay"), std::pair("absent", "no such file")}) {
         const Ran refused = crumple({"replay", name});
         EXPECT_EQ(refused.status, 1);
         EXPECT_NE(refused.errors.find(words), std::string::npos) << refused.errors;

@@ -56,7 +56,8 @@ void expect_alike(const CarView& saved, const CarView& loaded, float within_m) {
         const CarMesh& built = saved.model->meshes[mesh];
         if (built.wheel >= 0 || state_of(saved, built.part) >= PartState::loose) continue;
         for (std::size_t vertex = 0; vertex < before[mesh].positions.size(); ++vertex)
-            farthest_m = std::max(farthest_m, glm::distance(before[mesh].positions[vertex], after[mesh].positions[vertex]));
+            farthest_m =
+                std::max(farthest_m, glm::distance(before[mesh].positions[vertex], after[mesh].positions[vertex]));
     }
     EXPECT_LE(farthest_m, within_m);
     for (std::size_t part = 0; part < saved.parts.size(); ++part) {
@@ -160,9 +161,11 @@ TEST(DamageFile, PaintOfAThousandMarksStaysCloseWhenItIsSqueezed) {
     SharedPaintMap map;
     for (std::uint32_t mark = 0; mark < 1000; ++mark) {
         const Vec3 outward = yawed(random.between(0, 360)) * Vec3(0, 0, 1);
-        const Vec3 point_m = glm::clamp(3.0F * outward + Vec3(0, random.between(0.3F, 1), 0), car.bounds_m.low, car.bounds_m.high);
+        const Vec3 point_m =
+            glm::clamp(3.0F * outward + Vec3(0, random.between(0.3F, 1), 0), car.bounds_m.low, car.bounds_m.high);
         map = or_fail(painter.draw(map, mark % 4 == 0 ? impact_mark(point_m, outward, 900, mark)
-                                                      : scrape_mark(point_m, outward, 6.0F * glm::cross(outward, {0, 1, 0}), mark)))
+                                                      : scrape_mark(point_m, outward,
+                                                                    6.0F * glm::cross(outward, {0, 1, 0}), mark)))
                   .map;
     }
     const Bytes bytes = encode_paint_map(map.get(), compact_paint_bytes);

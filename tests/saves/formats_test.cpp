@@ -28,7 +28,8 @@ Trial recorded_toys() {
     for (int tick = 0; tick < sample_ticks; ++tick) {
         if (tick == 15) or_fail(apply_input(world, CarInput{trial.car(), CarAction::open_part, 1}));
         if (tick == 20 || tick == 24) {
-            or_fail(apply_input(world, DamageInput{trial.car(), {.model = tick == 20 ? DamageModel::swap : DamageModel::dent}}));
+            or_fail(apply_input(
+                world, DamageInput{trial.car(), {.model = tick == 20 ? DamageModel::swap : DamageModel::dent}}));
             or_fail(apply_hit(world, trial.car(), {trial.view().pose.to_world({0, 0.8F, 1.7F}), {}, 9000}));
         }
         trial.simulation().step();
@@ -134,7 +135,8 @@ TEST(Mutations, OfASnapshot) {
     stop_recording(trial.world());
     const Bytes file = snapshot_of(trial.simulation());
     try_mutations(trial, mutations(400), [&](Random& random) {
-        return static_cast<bool>(restore_snapshot(trial.world(), trial.simulation().host(), mutated_file(file, random)));
+        return static_cast<bool>(
+            restore_snapshot(trial.world(), trial.simulation().host(), mutated_file(file, random)));
     });
 }
 

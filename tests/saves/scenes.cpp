@@ -66,7 +66,8 @@ CarModel toy_car() {
     car.panes = {{"rear", PaneKind::rear, 0, {0, 0.9F, -1.8F}, {0, 0, -1}, 0.56F}};
     car.lamps = {{"lamp", 0, {0.6F, 0.8F, 1.8F}}};
     for (int wheel = 0; wheel < 4; ++wheel)
-        car.wheels.push_back({"wheel", {wheel % 2 == 0 ? 0.7F : -0.7F, 0.3F, wheel < 2 ? 1.1F : -1.1F}, 0.3F, 0.2F, wheel / 2});
+        car.wheels.push_back(
+            {"wheel", {wheel % 2 == 0 ? 0.7F : -0.7F, 0.3F, wheel < 2 ? 1.1F : -1.1F}, 0.3F, 0.2F, wheel / 2});
     SwapPanel nose{"nose", 0, {0, 0.8F, 1.8F}, {0, 0, 1}};
     for (const LatticeNode& node : car.lattice.nodes) {
         nose.damaged_shifts_m.emplace_back(0, 0, node.position_m.z > 1 ? -0.1F : 0);
@@ -105,7 +106,8 @@ Scene derby(float duration_s) {
         const Vec3 start_m = yawed(45.0F * static_cast<float>(index)) * Vec3(0, 0, -random.between(7, 10));
         SceneCar& car = scene.cars.emplace_back(car_at(start_m, 15.0F * ahead, heading, stock_car(names[index % 4])));
         car.def.damage.model = index < 6 ? DamageModel::lattice : static_cast<DamageModel>(index - 5);
-        for (float at_s = 0; at_s < duration_s; at_s += random.between(0.3F, 3)) { // NOLINT(*-flp30-c,*FloatLoopCounter)
+        for (float at_s = 0; at_s < duration_s;
+             at_s += random.between(0.3F, 3)) { // NOLINT(*-flp30-c,*FloatLoopCounter)
             const float steer = random.between(-1, 1);
             car.script.push_back({at_s, {.throttle = 1, .steer = steer, .gear = random.below(3) == 0 ? -1 : 1}});
         }
@@ -114,15 +116,17 @@ Scene derby(float duration_s) {
     }
     scene.cars[1].zones = std::make_shared<const SceneZones>(SceneZones{
         {DamageZone{{{{0, 0.5F, 1.5F}}}, ZoneType::soft}, HitZone{.box = {.size_m = Vec3(6)}, .name = "all"}}});
-    scene.props.push_back({.body = {Cylinder{0.3F, 0.9F}, {{{0, 0.45F, 0}}}, Motion::dynamic, 40}, .dent_toughness = 1,
-                           .collider_follows_dents = true});
+    scene.props.push_back(
+        {.body = {Cylinder{0.3F, 0.9F}, {{{0, 0.45F, 0}}}, Motion::dynamic, 40}, .dent_toughness = 1});
     scene.patches = {{.surface = SurfaceId::oil, .pose = {{3, 0, 2}}, .size_m = {5, 0.1F, 5}}};
     // The street is beside the ring, and throws its rubble in.
     scene.props.insert(scene.props.begin(), flat_ground(SurfaceId::tarmac, 52));
     TerrainDef terrain{{26, 0, -16}, {1, 2}, SurfaceId::dirt};
     terrain.streets.push_back({.road = {{33, -16}, {33, 16}, 6}, .lamp_spacing_m = 10});
     scene.terrain = std::make_shared<const TerrainDef>(terrain);
-    scene.blasts = {{0.25F, {.point_m = {30, 0, 0}, .radius_m = 2.5F}}, {0.7F, {.point_m = {33, 0, -3}, .radius_m = 2}}, {0.9F, {.point_m = {3, 0, -4}, .radius_m = 2}}};
+    scene.blasts = {{0.25F, {.point_m = {30, 0, 0}, .radius_m = 2.5F}},
+                    {0.7F, {.point_m = {33, 0, -3}, .radius_m = 2}},
+                    {0.9F, {.point_m = {3, 0, -4}, .radius_m = 2}}};
     return scene;
 }
 

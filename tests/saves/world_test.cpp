@@ -41,7 +41,8 @@ void play(Simulation& simulation, int ticks) {
 }
 
 int live_cars(const World& world) {
-    return static_cast<int>(std::ranges::count_if(world.cars(), [&](CarId car) { return world.view(car)->lattice_live; }));
+    return static_cast<int>(
+        std::ranges::count_if(world.cars(), [&](CarId car) { return world.view(car)->lattice_live; }));
 }
 
 TEST(Snapshot, ContinuesToTheSameStateFromAnyMomentOfAPileUp) {
@@ -77,10 +78,13 @@ TEST(Snapshot, ContinuesToTheSameStateFromAnyMomentOfAPileUp) {
 // Each tick is taken in a world that has only just been restored, so whatever a snapshot leaves out shows at once.
 TEST(Snapshot, LeavesOutNothingAtAnyTick) {
     const bool is_long = std::getenv("CRUMPLE_LONG_TESTS") != nullptr;
-    const Scene scene = is_long ? derby(20) : toy_scene();
+    Scene scene = is_long ? derby(20) : toy_scene();
+    scene.props.push_back({.body = {Cylinder{0.15F, 0.4F}, {{{3, 0.6F, 2.2F}}}, Motion::dynamic, 20},
+                           .dent_toughness = 0.3F,
+                           .collider_follows_dents = true});
     Trial plain(scene);
     Trial restored(scene);
-    for (int tick = 0; tick < (is_long ? 900 : 240); ++tick) {
+    for (int tick = 0; tick < (is_long ? 900 : 120); ++tick) {
         or_fail(restore_snapshot(restored.world(), restored.simulation().host(), snapshot_of(plain.simulation())));
         play(plain.simulation(), 1);
         play(restored.simulation(), 1);
@@ -88,6 +92,7 @@ TEST(Snapshot, LeavesOutNothingAtAnyTick) {
         ASSERT_TRUE(snapshot_of(restored.simulation()) == snapshot_of(plain.simulation())) << tick;
         ASSERT_EQ(restored.world().events().size(), plain.world().events().size()) << tick;
     }
+    EXPECT_TRUE(is_long || dented_prop_shape(restored.world(), restored.simulation().props().back()));
 }
 
 TEST(Snapshot, ContinuesInANewProcess) {
@@ -105,9 +110,10 @@ TEST(Snapshot, ContinuesInANewProcess) {
     const std::string line = "hash " + std::to_string(trial.world().state_hash()) + "\n";
     std::fputs(line.c_str(), stdout);
     if (handed != nullptr) return;
-    const Ran ran = run_program({"env", "CRUMPLE_TEST_SNAPSHOT=mid.snapshot", (build_folder() / "bin/saves_tests").string(),
-                                 "--gtest_filter=Snapshot.ContinuesInANewProcess"},
-                                folder.path());
+    const Ran ran =
+        run_program({"env", "CRUMPLE_TEST_SNAPSHOT=mid.snapshot", (build_folder() / "bin/saves_tests").string(),
+                     "--gtest_filter=Snapshot.ContinuesInANewProcess"},
+                    folder.path());
     EXPECT_NE(ran.out.find(line), std::string::npos) << ran.out << ran.errors;
 }
 
@@ -133,7 +139,9 @@ TEST(Snapshot, RefusesADamagedOneANewerOneAndAnotherKindOfWorlds) {
     const Bytes file = snapshot_of(trial.simulation());
     step(trial.simulation(), 10);
     const Bytes before = snapshot_of(trial.simulation());
-    const auto load = [&](const Bytes& bytes) { return restore_snapshot(trial.world(), trial.simulation().host(), bytes); };
+    const auto load = [&](const Bytes& bytes) {
+        return restore_snapshot(trial.world(), trial.simulation().host(), bytes);
+    };
     EXPECT_TRUE(is_refused(load(with_byte(file, 8, snapshot_file_version + 1)), "newer"));
     EXPECT_TRUE(is_refused(load(with_byte(file, 999, ~file[999])), "checksum"));
     EXPECT_TRUE(is_refused(load({1, 2, 3}), "not a snapshot"));

@@ -40,7 +40,8 @@ std::vector<SectionChange> read_damage(WorldState& world, Car& car, std::span<co
     archive(fingerprint, name);
     if (fingerprint != fingerprint_of(*car.kind)) {
         constexpr std::size_t longest_name = 80;
-        throw Failure("the damage is for another car, \"" + name.substr(0, longest_name) + "\", or for another bake of it");
+        throw Failure("the damage is for another car, \"" + name.substr(0, longest_name) +
+                      "\", or for another bake of it");
     }
     std::vector<SectionChange> changes;
     changes.reserve(section_count);

@@ -53,10 +53,9 @@ DentableProp transfer_prop(Archive& archive, const DentableProp* known, bool sim
     BodyId body = known != nullptr ? known->body : BodyId();
     TriangleMesh built = known != nullptr ? known->built : TriangleMesh();
     archive(body, built);
-    DentableProp prop = known != nullptr ? *known
-                                         : DentableProp{.body = body,
-                                                        .built = built,
-                                                        .mesh = or_fail(undented_prop_mesh(built, simd))};
+    DentableProp prop =
+        known != nullptr ? *known
+                         : DentableProp{.body = body, .built = built, .mesh = or_fail(undented_prop_mesh(built, simd))};
     archive.within(prop.toughness, 0.01F, 1000);
     archive(prop.pose);
     dent::transfer_settings(archive, prop.settings);
