@@ -70,7 +70,7 @@ float crush_m(const CarView& car) {
 
 } // namespace
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     Result<CarModel> loaded = count == 2 ? load_car(arguments[1]) : Error{"usage: example_damage_only CAR.crumple"};
     if (!loaded) {
         std::cerr << loaded.error().message << '\n';
@@ -113,4 +113,7 @@ int main(int count, char** arguments) {
     }
     std::cout << "crush_m " << crush_m(*damage->world().view(car)) << '\n';
     std::cout << "debris " << damage->debris().size() << '\n';
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
 }

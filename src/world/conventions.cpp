@@ -101,7 +101,8 @@ DebrisPiece Conversion::debris(const DebrisPiece& value) const {
 
 void Conversion::rewind(std::span<std::uint32_t> indices) const {
     if (!reverses_winding_) return;
-    for (std::size_t first = 0; first + 2 < indices.size(); first += 3) std::swap(indices[first + 1], indices[first + 2]);
+    for (std::size_t first = 0; first + 2 < indices.size(); first += 3)
+        std::swap(indices[first + 1], indices[first + 2]);
 }
 
 } // namespace crumple

@@ -1,7 +1,7 @@
 // The order of one tick.
-#include "world/saves/replay_hooks.hpp"
 #include "world/carried_cars.hpp"
 #include "world/damage_only/reports.hpp"
+#include "world/saves/replay_hooks.hpp"
 #include "world/systems.hpp"
 #include "world/world_state.hpp"
 
@@ -27,10 +27,10 @@ void turn_wheels(WorldState& world, Car& car) {
                           mechanical,
                           car.asleep};
     if (is_carried(car)) {
- car.gear.coast(world, chassis, world.def.tick_s);
-} else {
- car.gear.step(world, chassis, world.def.tick_s, car.loads);
-}
+        car.gear.coast(world, chassis, world.def.tick_s);
+    } else {
+        car.gear.step(world, chassis, world.def.tick_s, car.loads);
+    }
 }
 
 // A car that is about to wake is found by all that it meets in this tick, so none of them is woken until all have
@@ -42,7 +42,8 @@ void wake_threatened_cars(WorldState& world) {
         if (car->live || car->motion == CarMotion::mirrored) continue;
         world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
         if (is_carried(*car)) sift_approaches(world, *car, world.approaches);
-        if (car->uses_lattice() && !is_carried(*car) && car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) {
+        if (car->uses_lattice() && !is_carried(*car) &&
+            car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) {
             threatened.push_back(car.get());
         } else {
             note_approaches(world, *car, -1, world.approaches, car->state, car->mass);

@@ -131,10 +131,10 @@ Status DamageOnly::report_contact(CarId car, const ContactReport& contact) {
     if (state_->reports().contacts.size() >= most_contacts) return Error{"a step takes at most 100,000 contacts"};
 
     const float mass_kg = other != nullptr ? other->mass.mass_kg : own.other_mass_kg;
-    state_->reports().contacts.push_back(
-        {car, other != nullptr ? other->body : BodyId{game_body_bit | own.other}, own.point_m,
-         glm::normalize(own.normal), own.other_velocity_mps, mass_kg > 0 ? 1 / mass_kg : 0, own.energy_j,
-         own.radius_m.value_or(mass_kg > 0 ? movable_radius_m : flat_hit_radius_m)});
+    state_->reports().contacts.push_back({car, other != nullptr ? other->body : BodyId{game_body_bit | own.other},
+                                          own.point_m, glm::normalize(own.normal), own.other_velocity_mps,
+                                          mass_kg > 0 ? 1 / mass_kg : 0, own.energy_j,
+                                          own.radius_m.value_or(mass_kg > 0 ? movable_radius_m : flat_hit_radius_m)});
     return {};
 }
 
@@ -186,7 +186,8 @@ std::optional<PartPlace> DamageOnly::part(CarId car, int part) const {
 std::vector<std::vector<Vec3>> DamageOnly::hulls_m(CarId car) const {
     const Car* found = world().state().find(car);
     if (found == nullptr) return {};
-    std::vector<std::vector<Vec3>> hulls = lattice::convex_pieces(found->kind->model->lattice, found->crushed_shape_m());
+    std::vector<std::vector<Vec3>> hulls =
+        lattice::convex_pieces(found->kind->model->lattice, found->crushed_shape_m());
     const Conversion out = state_->out();
     for (std::vector<Vec3>& hull_m : hulls) {
         for (Vec3& point_m : hull_m) point_m = out.point(point_m);
