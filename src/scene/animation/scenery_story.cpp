@@ -59,6 +59,23 @@ Mesh mesh_of(const PropView& prop) {
     return mesh;
 }
 
+// A fan to every sample of the rim, so that no pinholes open beside a full tile.
+TriangleMesh level_tile(float height_m) {
+    constexpr std::uint32_t rim = 4 * tile_cells;
+    constexpr std::array<glm::ivec2, 4> steps = {{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
+    TriangleMesh fan;
+    glm::ivec2 sample(0);
+    for (std::uint32_t at = 0; at < rim; ++at) {
+        const Vec2 place_m = Vec2(sample) * terrain_cell_m;
+        fan.vertices_m.emplace_back(place_m.x, height_m, place_m.y);
+        fan.indices.insert(fan.indices.end(), {rim, at, (at + 1) % rim});
+        sample += steps[at / tile_cells];
+    }
+    constexpr float middle_m = 0.5F * tile_cells * terrain_cell_m;
+    fan.vertices_m.emplace_back(middle_m, height_m, middle_m);
+    return fan;
+}
+
 Mesh mesh_of_tile(const TerrainGround& ground, glm::ivec2 first_cell) {
     HeightField field{tile_cells + 1, terrain_cell_m};
     std::vector<Vec4> colours;
@@ -70,9 +87,7 @@ Mesh mesh_of_tile(const TerrainGround& ground, glm::ivec2 first_cell) {
         }
     }
     const auto is_even = [](const auto& values) { return std::ranges::count(values, values[0]) == std::ssize(values); };
-    if (is_even(field.heights_m) && is_even(colours))
-        return coloured(HeightField{2, tile_cells * terrain_cell_m, std::vector(4, field.heights_m[0])},
-                        Vec3(colours[0]));
+    if (is_even(field.heights_m) && is_even(colours)) return coloured(level_tile(field.heights_m[0]), Vec3(colours[0]));
     Mesh mesh = coloured(field, Vec3(0));
     mesh.colours = std::move(colours);
     return mesh;
