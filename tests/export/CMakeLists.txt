@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+find_library(EGL_LIBRARY EGL REQUIRED)
+find_library(GLES_LIBRARY GLESv2 REQUIRED)
+crumple_tests(export crumple::scene nlohmann_json::nlohmann_json ${EGL_LIBRARY} ${GLES_LIBRARY})
+add_dependencies(export_tests crumple stock_cars)
