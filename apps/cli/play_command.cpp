@@ -1,3 +1,4 @@
+#include "arguments.hpp"
 #include "command.hpp"
 #include "sandbox.hpp"
 
@@ -15,10 +16,14 @@ struct PlayArguments {
     std::string handling;
     std::string quality = "auto";
     std::vector<int> size;
+    sandbox::PlayOptions online;
 };
 
 Status play(const PlayArguments& arguments) {
-    sandbox::PlayOptions options{arguments.scene, arguments.car, arguments.handling};
+    sandbox::PlayOptions options = arguments.online;
+    options.scene_file = arguments.scene;
+    options.car = arguments.car;
+    options.handling_file = arguments.handling;
     if (arguments.quality == "low") options.quality = RenderQuality::low;
     if (arguments.quality == "medium") options.quality = RenderQuality::medium;
     if (arguments.quality == "high") options.quality = RenderQuality::high;
@@ -39,6 +44,19 @@ std::function<Status()> declare(CLI::App& command) {
         ->delimiter('x')
         ->allow_extra_args(false)
         ->check(CLI::Range(smallest_window, largest_window));
+    sandbox::PlayOptions& online = arguments->online;
+    CLI::Option* host = command.add_flag("--host", online.host, "Let others join over UDP");
+    command.add_option("--listen", online.listen, "The address to host on; 0.0.0.0 lets other machines in")
+        ->capture_default_str()
+        ->check(not_empty)
+        ->needs(host);
+    command.add_option("--port", online.port, "The UDP port to host on (default: 27460)")
+        ->check(not_empty)
+        ->needs(host);
+    command.add_option("--join", online.join, "Join the server at HOST or HOST:PORT, which has the same scene")
+        ->check(not_empty)
+        ->excludes(host);
+    command.add_option("--password", online.password, "Of the server")->envname("CRUMPLE_PASSWORD");
     return [arguments] { return play(*arguments); };
 }
 

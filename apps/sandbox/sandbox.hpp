@@ -13,6 +13,11 @@ struct PlayOptions {
     std::filesystem::path stock_folder = default_stock_folder();
     std::optional<RenderQuality> quality; // unset starts high, and drops on a slow renderer
     glm::ivec2 window_size{1280, 720};    // before the display's scaling
+    bool host = false;
+    std::string listen = "127.0.0.1";  // for a host
+    std::optional<std::uint16_t> port; // for a host; unset is the usual one
+    std::string join;                  // a server's address; empty for none
+    std::string password;
 };
 
 // Whether a window can be opened where someone will see it. Prints nothing.

@@ -1,4 +1,4 @@
 find_library(GLES_LIBRARY GLESv2 REQUIRED)
 
 crumple_tests(sandbox crumple_sandbox ${GLES_LIBRARY})
-add_dependencies(sandbox_tests stock_cars)
+add_dependencies(sandbox_tests crumple stock_cars)

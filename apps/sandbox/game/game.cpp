@@ -58,7 +58,7 @@ Result<Game> Game::create(const PlayOptions& options) {
     Result<GarageCar> car = first_car(options, *scene, garage);
     if (!car) return car.error();
     seat_player(*scene, car->model);
-    Result<Session> session = Session::create(*scene);
+    Result<Session> session = Session::create(*scene, options);
     if (!session) return session.error();
     const int index = garage.park(*std::move(car));
     Game game(*std::move(scene), *std::move(session), std::move(garage), index);
@@ -77,6 +77,7 @@ void Game::update(const Input& input, double elapsed_s) {
     apply_settings();
     for (const Vec2 place : input.clicks) use_tool(place);
 
+    if (is_online()) hear_company();
     const Controls controls = controls_from(input);
     for (; steps_due_ > 0; --steps_due_) take_events(session_.step(controls));
     if (!settings.paused) {
@@ -90,6 +91,20 @@ void Game::update(const Input& input, double elapsed_s) {
                    [&](Vec3 from_m, Vec3 to_m) { return session_.clear_share(from_m, to_m); });
     if (driving && glm::length(player().velocity_mps) > driven_off_mps && !std::exchange(has_driven_, true))
         settings.show_help = false;
+}
+
+void Game::hear_company() {
+    if (settings.paused || settings.slow_motion > 0) feed_.say("Time is the same for all players");
+    settings.paused = false;
+    settings.slow_motion = 0;
+    steps_due_ = 0;
+    for (std::string& line : session_.company()->take_news()) feed_.say(std::move(line));
+    if (std::string trouble = session_.company()->take_trouble(); !trouble.empty()) error = std::move(trouble);
+}
+
+bool Game::is_for_the_server() {
+    if (session_.is_guest()) feed_.say("Only the host can do that");
+    return session_.is_guest();
 }
 
 Controls Game::controls_from(const Input& input) {
@@ -116,7 +131,7 @@ void Game::perform(Action action) {
             restart(scene_.cars.front().def.model);
             break;
         case Action::set_upright:
-            session_.set_upright();
+            if (!is_for_the_server()) session_.set_upright();
             break;
         case Action::next_camera:
             cameras.set_mode(after(cameras.mode(), camera_names.size()));
@@ -179,6 +194,7 @@ void Game::shift(int change) {
 }
 
 void Game::apply_settings() {
+    if (session_.is_guest()) return;
     World& world = session_.world();
     for (std::size_t index = 0; index < scene_.cars.size(); ++index) {
         const CarId car = session_.cars()[index];
@@ -195,6 +211,10 @@ void Game::apply_settings() {
 
 // A car that the world refuses leaves the run as it was.
 bool Game::restart(const SharedCarModel& model) {
+    if (is_online()) {
+        feed_.say("A shared game cannot start again");
+        return false;
+    }
     Scene scene = scene_;
     seat_player(scene, model);
     Result<Session> session = Session::create(scene);
@@ -243,7 +263,7 @@ void Game::take_delivery() {
 
 void Game::announce_car() {
     const GarageCar& car = garage_.cars()[picked_car_];
-    feed_.say("Driving the " + car.name);
+    feed_.say("Driving the " + (session_.is_guest() ? world().view(session_.player())->model->name : car.name));
     if (!car.warnings.empty()) feed_.say("The baker left notes in the settings");
 }
 
@@ -265,12 +285,14 @@ bool Game::offers(HandlingChoice choice) const {
 }
 
 void Game::choose_handling(HandlingChoice choice) {
+    if (is_for_the_server()) return;
     handling_ = choice;
     apply_handling();
     feed_.say(std::string(handling_names[static_cast<int>(choice)]) + " handling");
 }
 
 void Game::apply_handling() {
+    if (session_.is_guest()) return;
     const SceneCar& car = scene_.cars.front();
     std::optional<Handling> handling = handling_ == HandlingChoice::scene ? car.handling : last_good_handling_;
     if (handling_ < HandlingChoice::scene)

@@ -51,6 +51,7 @@ public:
     // What is wrong with the handling file, for as long as it is.
     const std::string& handling_error() const { return handling_error_; }
     const Feed& feed() const { return feed_; }
+    bool is_online() const { return session_.company() != nullptr; }
 
     Settings settings;
     CameraRig cameras;
@@ -71,6 +72,9 @@ private:
     void take_events(const std::vector<Event>& events);
     void use_tool(Vec2 place);
     void carry_zones_to(Session& next);
+    void hear_company();
+    // Tells a guest that it is not theirs to do.
+    bool is_for_the_server();
     // Shows any error to the player.
     bool accept(const Status& status);
 

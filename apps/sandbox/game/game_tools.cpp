@@ -23,7 +23,7 @@ bool Game::accept(const Status& status) {
 
 void Game::use_tool(Vec2 place) {
     const ToolSettings& tools = settings.tools;
-    if (tools.chosen == Tool::none) return;
+    if (tools.chosen == Tool::none || is_for_the_server()) return;
     const Ray ray = ray_through(cameras.camera(), place);
     const std::optional<float> scenery_m = session_.scenery_distance_m(ray.from_m, ray.direction * farthest_click_m);
     std::optional<CarPick> pick = pick_in(frame_, ray);
@@ -56,6 +56,7 @@ void Game::use_tool(Vec2 place) {
 }
 
 void Game::order(const Job& job) {
+    if (is_for_the_server()) return;
     error.clear();
     if (!accept(do_job(session_.world(), session_.player(), job, settings.tools.straighten_s))) return;
     if (job.kind == JobKind::repair_all) {
@@ -67,6 +68,7 @@ void Game::order(const Job& job) {
 }
 
 void Game::same_hits_again() {
+    if (is_for_the_server()) return;
     accept(session_.hit_log().replay(session_.world()));
     session_.show_at_once();
     feed_ = {};
@@ -78,6 +80,7 @@ void Game::forget_hits() {
 }
 
 void Game::add_zone(ZoneDef def) {
+    if (is_for_the_server()) return;
     const std::vector<LoggedHit>& hits = hit_log().hits();
     const auto last = std::ranges::find(hits.rbegin(), hits.rend(), session_.player(), &LoggedHit::car);
     const Bounds& bounds_m = player().model->bounds_m;

@@ -32,30 +32,56 @@ Quat standing_rotation(Quat rotation, Vec3 ground_normal) {
 
 } // namespace
 
-Session::Session(std::unique_ptr<Simulation> simulation, const Pose& start)
-    : simulation_(std::move(simulation)), start_(start), earlier_(simulation_->frame()), later_(earlier_) {
+Session::Session(std::unique_ptr<Simulation> simulation, std::unique_ptr<Company> company, CarDef start)
+    : simulation_(std::move(simulation)),
+      company_(std::move(company)),
+      start_(std::move(start)),
+      player_(is_guest() ? company_->given_car() : cars().front()),
+      earlier_(capture()),
+      later_(earlier_) {
     simulation_->release(player());
-}
-
-Result<Session> Session::create(const Scene& scene) {
-    const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, most_threads);
-    auto simulation = Simulation::create(scene, {.threads = static_cast<int>(threads)});
-    if (!simulation) return simulation.error();
     // Otherwise the first crash would stutter. A model whose paint cannot be marked is still good to drive.
-    std::ignore = prepare_paint((*simulation)->world(), (*simulation)->cars().front());
-    return Session(*std::move(simulation), scene.cars.front().def.state.pose);
+    std::ignore = prepare_paint(world(), player());
 }
 
-void Session::tick(std::vector<Event>& events) {
+Result<Session> Session::create(const Scene& scene, const PlayOptions& options) {
+    const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, most_threads);
+    const SimulationDef def{.threads = static_cast<int>(threads)};
+    auto simulation =
+        options.join.empty() ? Simulation::create(scene, def) : Simulation::create(online::level_of(scene), def);
+    if (!simulation) return simulation.error();
+    Result<std::unique_ptr<Company>> company = std::unique_ptr<Company>();
+    if (options.host || !options.join.empty()) company = Company::open(**simulation, scene, options);
+    if (!company) return company.error();
+    return Session(*std::move(simulation), *std::move(company), scene.cars.front().def);
+}
+
+Frame Session::capture() const {
+    Frame frame = simulation_->frame();
+    const auto own = std::ranges::find(frame.cars, player_, &CarView::id);
+    std::rotate(frame.cars.begin(), own, own + 1);
+    return frame;
+}
+
+// All of the sandbox counts on a player's car, so a guest whose car is taken away gets a local one.
+void Session::take_given_car() {
+    if (const CarId given = company_->given_car()) player_ = given;
+    if (!world().status(player_)) player_ = *world().add_car(start_);
+}
+
+void Session::tick(const Controls& controls, std::vector<Event>& events) {
+    if (company_) company_->before_tick(controls);
+    if (is_guest()) take_given_car();
     hit_log_.carry_on(world());
     simulation_->step();
+    if (company_) company_->after_tick();
     for (const Event& event : world().events()) {
         if (event.car == player()) hit_log_.note(world(), event);
     }
     events.insert(events.end(), world().events().begin(), world().events().end());
-    earlier_ = std::exchange(later_, simulation_->frame());
+    earlier_ = std::exchange(later_, capture());
     const bool fell_off_the_edge = world().status(player())->state.velocity_mps.y < -lost_falling_mps;
-    if (fell_off_the_edge) place_player(start_);
+    if (fell_off_the_edge && !is_guest()) place_player(start_.state.pose);
 }
 
 std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) {
@@ -65,7 +91,7 @@ std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) 
     unspent_s_ += elapsed_s;
     while (unspent_s_ >= whole_tick * tick_s) {
         unspent_s_ -= tick_s;
-        tick(events);
+        tick(controls, events);
     }
     return events;
 }
@@ -73,7 +99,7 @@ std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) 
 std::vector<Event> Session::step(const Controls& controls) {
     set_controls(world(), player(), controls);
     std::vector<Event> events;
-    tick(events);
+    tick(controls, events);
     unspent_s_ = world().tick_s();
     return events;
 }
@@ -86,7 +112,7 @@ Frame Session::frame() const {
 }
 
 void Session::show_at_once() {
-    earlier_ = later_ = simulation_->frame();
+    earlier_ = later_ = capture();
 }
 
 std::optional<float> Session::scenery_distance_m(Vec3 from_m, Vec3 travel_m) const {
@@ -131,12 +157,12 @@ void Session::place_player(Pose pose) {
         if (deepest == approaches.end() || deepest->depth_m <= 0) break;
         pose.position_m += (deepest->depth_m + standing_gap_m) * deepest->normal;
     }
-    later_ = simulation_->frame();
+    later_ = capture();
     earlier_.cars.front() = later_.cars.front();
 }
 
 void Session::set_upright() {
-    place_player(standing_pose().value_or(start_));
+    place_player(standing_pose().value_or(start_.state.pose));
 }
 
 float Session::clear_share(Vec3 from_m, Vec3 to_m) const {

@@ -1,6 +1,7 @@
-// One run of a scene, with the player in its first car.
+// One run of a scene, with the player in its first car, or in the one that a server gives.
 #pragma once
 
+#include "game/company.hpp"
 #include "game/hit_log.hpp"
 
 #include <crumple/scene.hpp>
@@ -9,14 +10,14 @@ namespace crumple::sandbox {
 
 class Session {
 public:
-    // The scene must have a car.
-    static Result<Session> create(const Scene& scene);
+    // The scene must have a car. The options say whether to host or to join.
+    static Result<Session> create(const Scene& scene, const PlayOptions& options = {});
 
     // Runs the ticks that fall due in `elapsed_s`, with these controls held. Returns their events.
     std::vector<Event> advance(double elapsed_s, const Controls& controls);
     // Runs one tick, which `frame` then shows exactly.
     std::vector<Event> step(const Controls& controls);
-    // Blended between the last two ticks.
+    // Blended between the last two ticks. The player's car is first.
     Frame frame() const;
     // Shows what has been done to the world since the last tick, without waiting for the next.
     void show_at_once();
@@ -34,16 +35,23 @@ public:
     const World& world() const { return simulation_->world(); }
     // In the scene's order.
     const std::vector<CarId>& cars() const { return simulation_->cars(); }
-    CarId player() const { return cars().front(); }
+    CarId player() const { return player_; }
+    // Null when playing alone.
+    Company* company() const { return company_.get(); }
+    bool is_guest() const { return company_ && company_->is_guest(); }
 
 private:
-    Session(std::unique_ptr<Simulation> simulation, const Pose& start);
-    void tick(std::vector<Event>& events);
+    Session(std::unique_ptr<Simulation> simulation, std::unique_ptr<Company> company, CarDef start);
+    void tick(const Controls& controls, std::vector<Event>& events);
+    void take_given_car();
+    Frame capture() const;
     std::optional<Pose> standing_pose() const;
     void place_player(Pose pose);
 
     std::unique_ptr<Simulation> simulation_;
-    Pose start_;
+    std::unique_ptr<Company> company_;
+    CarDef start_;
+    CarId player_;
     Frame earlier_;
     Frame later_;
     HitLog hit_log_;

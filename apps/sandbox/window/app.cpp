@@ -90,7 +90,7 @@ Status App::run() {
         const SDL_WindowFlags flags = SDL_GetWindowFlags(window_->handle());
         if ((flags & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_OCCLUDED)) != 0) {
             SDL_Delay(minimised_wait_ms);
-            update(0);
+            update(game_.is_online() ? elapsed_s : 0);
             continue;
         }
         update(elapsed_s);
