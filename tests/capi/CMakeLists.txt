@@ -1,0 +1,27 @@
+# Each function named test_* is one test, which `capi_tests NAME` runs.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+if(NOT TARGET crumple_net)
+    list(FILTER sources EXCLUDE REGEX "/replication_test.c$")
+endif()
+set(listing "")
+foreach(source IN LISTS sources)
+    file(STRINGS ${source} cases REGEX "^void test_[a-z0-9_]+\\(void\\)")
+    list(TRANSFORM cases REPLACE "^void test_([a-z0-9_]+).*" "\\1")
+    foreach(case IN LISTS cases)
+        string(APPEND listing "CASE(${case})\n")
+        add_test(NAME CApi.${case} COMMAND capi_tests ${case})
+    endforeach()
+endforeach()
+file(CONFIGURE OUTPUT cases.inc CONTENT "${listing}")
+
+set(cars ${PROJECT_BINARY_DIR}/share/crumple/cars)
+add_executable(capi_tests ${sources})
+target_include_directories(capi_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(capi_tests PRIVATE CARS="${cars}" SOURCES="${PROJECT_SOURCE_DIR}" SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_options(capi_tests PRIVATE -pedantic-errors)
+target_link_libraries(capi_tests PRIVATE guest_crash Threads::Threads m)
+set_target_properties(capi_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF DISABLE_PRECOMPILE_HEADERS ON)
+
+crumple_shell_tests(Binding ${CMAKE_CURRENT_SOURCE_DIR}/binding_test.sh
+    BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER} NM=${CMAKE_NM})
