@@ -83,10 +83,15 @@ crumple_install(renderer TARGETS crumple_renderer crumple_render REQUIRES crumpl
     DESCRIPTION "Crumple's reference renderer")
 crumple_install(scene TARGETS crumple_scene REQUIRES crumple-baker crumple-jolt
     DESCRIPTION "Crumple's scene files and crash tests")
+crumple_install(net TARGETS crumple_net REQUIRES crumple-runtime DESCRIPTION "Crumple's replication")
+crumple_install(c TARGETS crumple_c DESCRIPTION "Crumple's flat C API")
 crumple_install(tool TARGETS crumple)
 
 install(DIRECTORY include/crumple TYPE INCLUDE)
 install(DIRECTORY src/render/shaders DESTINATION ${data_folder})
+if(TARGET crumple_c)
+    install(DIRECTORY bindings DESTINATION ${data_folder} FILES_MATCHING PATTERN *.cs PATTERN __pycache__ EXCLUDE)
+endif()
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE README.md TYPE DOC)
 if(CRUMPLE_BUILD_TOOL)

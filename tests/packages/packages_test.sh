@@ -42,10 +42,29 @@ check_find_package() {
     expect_failure 'no component "wings"' "${configure[@]}" -B game -DCOMPONENTS=wings
     "${configure[@]}" -B game '-DCOMPONENTS=runtime;runtime_shared' -DCMAKE_DISABLE_FIND_PACKAGE_Jolt=ON
 
-    "${configure[@]}" -B editor '-DCOMPONENTS=baker;renderer;scene;tool'
+    "${configure[@]}" -B editor '-DCOMPONENTS=baker;renderer;scene;net;tool'
     cmake --build editor --target editor
     editor/editor "$prefix/share/crumple/cars/van.glb" van.png
     expect test -s van.png
+}
+
+check_c_api() {
+    mkdir c
+    cp "$source_root"/tests/platforms/*.[ch] c
+    cat >c/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES C)
+find_package(crumple REQUIRED COMPONENTS c)
+add_executable(game c_hashes.c guest_crash.c)
+target_link_libraries(game PRIVATE crumple::c)
+END
+    without glm hwy Jolt "${tool_packages[@]}"
+    cmake -S c -B c/build "-DCMAKE_PREFIX_PATH=$prefix" "${hidden[@]}"
+    cmake --build c/build
+    c/build/game "$sedan" >installed
+    "$BUILD/bin/c_hashes" "$sedan" >built
+    expect diff built installed
+    expect test -n "$(find "$prefix/share/crumple/bindings" -name '*.cs')"
 }
 
 # link_with_pkg_config FILE PACKAGE...
@@ -67,6 +86,7 @@ test_the_archive_works_elsewhere() {
 
     check_installed_tool
     check_find_package
+    check_c_api
     link_with_pkg_config consumer/game.cpp crumple-jolt
     expect test "$(./linked "$sedan")" == "$crashed"
     link_with_pkg_config game/CMakeFiles/game.dir/game.cpp.o crumple-runtime-shared crumple-jolt
