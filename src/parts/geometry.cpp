@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::size_t sheet_probes = 12;
 constexpr float thinnest_m = 0.04F;
+constexpr float bracket_m = 0.55F;
+constexpr float bracket_resistance = 0.28F;
 
 struct Facet {
     Vec3 centre_m;
@@ -105,8 +107,14 @@ Geometry::Geometry(const CarModel& model, int part)
     for (const Facet& facet : facets)
         inertia_kgm2 += mass_kg * facet.area_m2 / whole_m2 * point_inertia(facet.centre_m - centre_m);
     for (const Joint& joint : model.parts[part].joints) probes.emplace_back(model.lattice, joint.position_m);
+    for (const Probe& joint : probes) roots.emplace_back(model.lattice, joint.undamaged_m - bracket_m * outward);
     spread_probes(model.lattice, facets, *this);
     find_outline(model.lattice, facets, *this);
+}
+
+Vec3 Geometry::bracket_gap_m(std::size_t joint, std::span<const Vec3> nodes_m) const {
+    const float crushed_m = bracket_m - glm::distance(probes[joint].under(nodes_m), roots[joint].under(nodes_m));
+    return outward * (bracket_resistance * crushed_m);
 }
 
 std::vector<Vec3> bent_hull_m(const CarModel& model, int part, const Geometry& geometry,

@@ -22,6 +22,9 @@ struct Probe {
 struct Geometry {
     Geometry(const CarModel& model, int part);
 
+    // A joint's bracket is rooted deep in the body, so it goes only part of the way with a skin that is pushed in.
+    Vec3 bracket_gap_m(std::size_t joint, std::span<const Vec3> nodes_m) const;
+
     float mass_kg = 0;
     Vec3 centre_m{0};
     Mat3 inertia_kgm2{0}; // about the centre
@@ -30,6 +33,7 @@ struct Geometry {
     Bounds bounds_m;
     std::size_t joint_count = 0;
     std::vector<Probe> probes;  // one for each joint, then others spread over the sheet
+    std::vector<Probe> roots;   // of each joint's bracket
     std::vector<Probe> outline; // the corners of its convex hull
 };
 

@@ -17,7 +17,7 @@ struct Seat {
     bool strain(const Geometry& geometry, std::span<const Vec3> nodes_m, std::span<const JointState> joints,
                 float give_m, float dt_s, std::span<Vec3> gaps_m);
 
-    std::vector<Vec3> own_m;   // each probe, where the part would have it
+    std::vector<Vec3> own_m;   // each probe where the part would have it, then how far each bracket has bent
     Quat rotation{1, 0, 0, 0}; // of the part as a whole, in the car's frame
 };
 
