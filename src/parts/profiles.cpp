@@ -10,7 +10,7 @@ constexpr JointStrength lid_hinge{100e3F, 5000, 320};
 constexpr JointStrength lid_latch{70e3F, 3500, 350};
 constexpr JointStrength boot_hinge{220e3F, 5000, 300};
 constexpr JointStrength boot_latch{110e3F, 3500, 400};
-constexpr JointStrength bumper_mount{70e3F, 2500, 200};
+constexpr JointStrength bumper_mount{70e3F, 2500, 160};
 constexpr JointStrength fender_mount{60e3F, 1500, 200};
 
 Status check(const JointStrength& joint, const std::string& name) {

@@ -1,5 +1,6 @@
 #include "render/patches.hpp"
 
+#include "core/poses.hpp"
 #include "render/looks.hpp"
 
 #include <algorithm>
@@ -13,10 +14,6 @@ using Polygon = std::vector<Vec3>;
 Bounds reach_of(const PatchDef& patch) {
     const Vec3 half_m = 0.5F * patch.size_m + Vec3(0, patch_reach_m, 0);
     return {-half_m, half_m};
-}
-
-Pose seen_from(const Pose& viewer, const Pose& pose) {
-    return {viewer.to_local(pose.position_m), glm::conjugate(viewer.rotation) * pose.rotation};
 }
 
 Polygon clipped(Polygon polygon, const Bounds& box_m) {
@@ -74,8 +71,8 @@ struct Bed {
 void drape(GroundMesh& mesh, const PatchDef& patch, const Bed& bed) {
     constexpr float least_upward = 0.3F;
     const GroundMesh& under = *bed.mesh;
-    const Pose to_patch = seen_from(patch.pose, bed.pose);
-    const Bounds near_m = enclosing(seen_from(bed.pose, patch.pose), reach_of(patch));
+    const Pose to_patch = relative_to(patch.pose, bed.pose);
+    const Bounds near_m = enclosing(relative_to(bed.pose, patch.pose), reach_of(patch));
     for (std::size_t first = 0; first < under.indices.size(); first += 3) {
         const auto triangle = std::span(under.indices).subspan(first, 3);
         Bounds bounds_m;
@@ -105,7 +102,7 @@ std::vector<Bed> ground_under(const PatchDef& patch, const Props& props, std::sp
         const Shape& shape = *item.prop->shape;
         const bool terrain = std::holds_alternative<HeightField>(shape) || std::holds_alternative<TriangleMesh>(shape);
         if (!terrain && !item.prop->surface) continue;
-        if (!enclosing(seen_from(item.prop->pose, patch.pose), reach_of(patch)).overlaps(item.triangles->bounds_m))
+        if (!enclosing(relative_to(item.prop->pose, patch.pose), reach_of(patch)).overlaps(item.triangles->bounds_m))
             continue;
         under.push_back({&item.triangles->mesh, item.prop->pose, item.prop->shape});
         uneven |= terrain;
@@ -121,7 +118,7 @@ const GpuMesh& Patches::mesh_of(const PatchDef& patch, Props& props, const Pass&
     decltype(meshes_)::key_type key{{patch.size_m.x, patch.size_m.y, patch.size_m.z, patch_height_m(patch.surface)},
                                     {}};
     for (const Bed& bed : under) {
-        const auto [position_m, rotation] = seen_from(patch.pose, bed.pose);
+        const auto [position_m, rotation] = relative_to(patch.pose, bed.pose);
         key.first.insert(key.first.end(),
                          {position_m.x, position_m.y, position_m.z, rotation.x, rotation.y, rotation.z});
         key.first.push_back(static_cast<float>(bed.mesh->indices.size()));

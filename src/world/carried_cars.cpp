@@ -2,6 +2,7 @@
 #include "world/carried_cars.hpp"
 
 #include "core/geometry.hpp"
+#include "core/poses.hpp"
 #include "core/trig.hpp"
 #include "world/damage_only/reports.hpp"
 #include "world/state_checks.hpp"
@@ -38,12 +39,6 @@ bool is_struck_by_lattice(const WorldState& world, const Car& car) {
         const Car* other = contact.car == &car ? world.car_of(contact.other) : nullptr;
         return other != nullptr && other->live;
     });
-}
-
-Vec3 turn_between_rad(Quat from, Quat to) {
-    const Quat turn = to * glm::conjugate(from);
-    const Vec3 sines(turn.x, turn.y, turn.z);
-    return direction_or(sines, Vec3(0)) * std::copysign(2 * trig::atan2(glm::length(sines), std::abs(turn.w)), turn.w);
 }
 
 Pose pose_after(const Car& car, float dt_s) {

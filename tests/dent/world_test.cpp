@@ -40,21 +40,6 @@ float crush_after(const Scene& scene, float right_m = -9, float left_m = 9) {
     return nose_crush_m(trial.view(), right_m, left_m);
 }
 
-int spikes_of(const CarView& car) {
-    const std::vector<SkinnedMesh> bent = skin_car(car);
-    int spikes = 0;
-    for (std::size_t index = 0; index < bent.size(); ++index) {
-        const Mesh& mesh = car.model->meshes[index].surface;
-        for (std::size_t at = 0; at < mesh.indices.size(); ++at) {
-            const std::uint32_t from = mesh.indices[at];
-            const std::uint32_t to = mesh.indices[at - at % 3 + (at + 1) % 3];
-            const float limit_m = 2 * glm::distance(mesh.positions[from], mesh.positions[to]) + 0.1F;
-            spikes += glm::distance(bent[index].positions[from], bent[index].positions[to]) <= limit_m ? 0 : 1;
-        }
-    }
-    return spikes;
-}
-
 std::vector<Vec3> all_positions_m(const CarView& car) {
     std::vector<Vec3> all_m;
     for (const SkinnedMesh& mesh : skin_car(car))
@@ -76,7 +61,7 @@ TEST(DentCars, GoThroughEveryRigRigidDentedAndWithoutSpikes) {
         // A scrape closes at under 1.5 m/s, so it only marks the paint.
         EXPECT_EQ(car.dents != nullptr, static_cast<CrashTest>(rig) != CrashTest::scrape);
         EXPECT_TRUE(car.nodes_m.empty());
-        EXPECT_EQ(spikes_of(car), 0);
+        EXPECT_EQ(count_spikes(car), 0);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "bake/finish/pack_charts.hpp"
 #include "bake/finish/split_edges.hpp"
 #include "bake/finish/tidy.hpp"
+#include "bake/mesh_area.hpp"
 #include "core/failure.hpp"
 
 #include <cmath>
@@ -21,15 +22,6 @@ constexpr int finest_packing_grid = 1024;
 // Trim takes damage when this much of it shows, or when it makes up this much of what shows of the car.
 constexpr float least_exposed_share_of_trim = 0.25F;
 constexpr float least_share_of_outside = 0.1F;
-
-float area_m2(const Mesh& mesh) {
-    float area = 0;
-    for (std::size_t corner = 0; corner < mesh.indices.size(); corner += 3) {
-        const auto at = [&](std::size_t step) { return mesh.positions[mesh.indices[corner + step]]; };
-        area += 0.5F * glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
-    }
-    return area;
-}
 
 struct Choice {
     std::vector<CarMesh*> bodywork;

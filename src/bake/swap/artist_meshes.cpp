@@ -3,6 +3,7 @@
 #include "bake/finish/detail_levels.hpp"
 #include "bake/finish/split_edges.hpp"
 #include "bake/finish/tidy.hpp"
+#include "bake/mesh_area.hpp"
 #include "bake/panels/face_tree.hpp"
 #include "bake/understand/hints.hpp"
 #include "core/geometry.hpp"
@@ -27,15 +28,6 @@ Bounds bounds_of(const Mesh& mesh) {
     Bounds bounds_m;
     for (const Vec3 position_m : mesh.positions) bounds_m.add(position_m);
     return bounds_m;
-}
-
-float area_m2(const Mesh& mesh) {
-    float area = 0;
-    for (std::size_t corner = 0; corner < mesh.indices.size(); corner += 3) {
-        const auto at = [&](std::size_t step) { return mesh.positions[mesh.indices[corner + step]]; };
-        area += 0.5F * glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
-    }
-    return area;
 }
 
 bool is_sound(const Mesh& mesh, const Model& model) {

@@ -1,6 +1,7 @@
 #include "world/parts/hinging.hpp"
 
 #include "core/geometry.hpp"
+#include "core/poses.hpp"
 #include "core/trig.hpp"
 
 #include <algorithm>
@@ -27,16 +28,6 @@ constexpr float unfelt_m = 0.004F;
 
 bool stands(const Car& car) {
     return glm::length(car.state.velocity_mps) + glm::length(car.state.spin_radps) < standing_mps;
-}
-
-Pose relative_to(const Pose& frame, const Pose& pose) {
-    return {frame.to_local(pose.position_m), glm::conjugate(frame.rotation) * pose.rotation};
-}
-
-Vec3 turn_between_rad(Quat from, Quat to) {
-    const Quat turn = to * glm::conjugate(from);
-    const Vec3 sines(turn.x, turn.y, turn.z);
-    return direction_or(sines, Vec3(0)) * std::copysign(2 * trig::atan2(glm::length(sines), std::abs(turn.w)), turn.w);
 }
 
 // A live car has moved already. A rigid one is about to.

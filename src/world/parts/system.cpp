@@ -1,5 +1,6 @@
 // Parts as the rest of the world sees them.
 #include "core/hash.hpp"
+#include "core/poses.hpp"
 #include "parts/own_dents.hpp"
 #include "world/parts/attached.hpp"
 #include "world/parts/loose.hpp"
@@ -76,10 +77,7 @@ void describe_parts(const WorldState& /*world*/, const Car& car, CarView& view) 
         PartView& seen = view.parts[index];
         seen.state = state_of(part);
         seen.pose = part.pose;
-        if (part.freedom != Freedom::attached) {
-            const Pose& loose = part.body.state.pose;
-            seen.pose = {view.pose.to_local(loose.position_m), glm::conjugate(view.pose.rotation) * loose.rotation};
-        }
+        if (part.freedom != Freedom::attached) seen.pose = relative_to(view.pose, part.body.state.pose);
         seen.nodes_m = part.shape.nodes_m;
         seen.shape_revision = part.shape.revision;
     }
