@@ -196,7 +196,9 @@ TEST(Track, SimTakesAModelForAScene) {
     const TrackFolder folder;
     const Ran ran = run_crumple({"sim", "Oval.GLB", "--out", "out", "--no-images"}, folder.path());
     EXPECT_EQ(ran.status, 0) << ran.errors;
-    EXPECT_NE(file_content(folder / "out/report.json").find("\"Oval\""), std::string::npos);
+    EXPECT_TRUE(ran.out.starts_with("Oval")) << ran.out;
+    const std::string trace = file_content(folder / "out/trace.csv");
+    EXPECT_NE(trace.find(",7.1", trace.rfind('\n', trace.size() - 2)), std::string::npos) << "it ends on the road";
 }
 
 } // namespace
