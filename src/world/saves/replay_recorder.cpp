@@ -85,13 +85,16 @@ private:
         transfer_hands(archive, car);
     }
 
+    void keep_model(const CarKind& kind) {
+        const auto key = std::pair(fingerprint_of(kind), kind.model->name);
+        if (std::ranges::find(model_keys_, key) != model_keys_.end()) return;
+        model_keys_.push_back(key);
+        models_.push_back(kind.model);
+    }
+
     Bytes snapshot() {
-        for (const auto& car : world_.state().cars) {
-            const auto key = std::pair(fingerprint_of(*car->kind), car->kind->model->name);
-            if (std::ranges::find(model_keys_, key) != model_keys_.end()) continue;
-            model_keys_.push_back(key);
-            models_.push_back(car->kind->model);
-        }
+        for (const auto& car : world_.state().cars) keep_model(*car->kind);
+        for (const auto& spare : world_.state().pool) keep_model(*spare->kind);
         return or_fail(encode_snapshot(world_, host_));
     }
 
