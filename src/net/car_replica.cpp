@@ -101,6 +101,7 @@ void CarReplica::apply(World& world, std::bitset<facet_count> changed) {
         for (const CarPart& part : parts_of(car).parts) shown.push_back(part.pose);
         apply_section(Facet::parts);
         part_aims.clear();
+        // A car that has had no pose yet is new here, and its doors are open already.
         for (int index = 1; index < std::ssize(shown); ++index) {
             CarPart& part = car.parts->parts[index];
             if (part.freedom == Freedom::attached && !part.is_seated() && !predictions.empty())

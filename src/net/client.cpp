@@ -8,7 +8,7 @@ using namespace net;
 
 constexpr double handshake_interval_s = 0.2;
 // New controls go at once, or nearly, and are repeated in case they were lost.
-constexpr double shortest_input_interval_s = 0.012;
+constexpr double shortest_input_interval_s = 0.025;
 constexpr double longest_input_interval_s = 0.03;
 
 const char* words_for(std::uint64_t refusal) {

@@ -6,7 +6,7 @@
 namespace crumple::net {
 namespace {
 
-constexpr double shared_bytes_per_s = 9000;
+constexpr double shared_bytes_per_s = 7000;
 constexpr double reserved_bytes_per_s = 3000;
 constexpr double burst_s = 2;
 constexpr double car_interval_s = 0.09;

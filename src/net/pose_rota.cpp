@@ -5,7 +5,7 @@ namespace {
 
 // A packet has room for these and for the client's own car.
 constexpr std::size_t cars_in_a_packet = 16;
-constexpr std::size_t others_in_a_packet = 4;
+constexpr std::size_t others_in_a_packet = 3;
 // Shares of the packets.
 constexpr float sleeping_car_share = 0.2F;
 constexpr float moving_piece_share = 0.34F;

@@ -16,6 +16,8 @@ public:
     // After each step. Returns whether it has moved the body.
     bool ease(BodyState& now, double now_s);
 
+    std::optional<Pose> resting; // of a loose body that the server has asleep
+
 private:
     struct Moment {
         double time_s = 0;

@@ -9,9 +9,24 @@ constexpr double stall_s = 0.3;
 constexpr double clock_gain = 0.03;
 constexpr std::size_t most_level_bodies = 16384;
 
+bool looks_same(const Pose& a, const Pose& b) {
+    constexpr float unseen_m = 0.02F;
+    return std::ranges::all_of(std::array{Vec3(0), Vec3(2, 0, 0), Vec3(0, 0, 2)}, [&](Vec3 point_m) {
+        return glm::distance(a.to_world(point_m), b.to_world(point_m)) < unseen_m;
+    });
+}
+
 void ease_body(Host& host, BodyId body, Prediction& prediction, double now_s) {
     if (!host.has_body(body)) return;
     BodyState state = host.state(body);
+    // Loose bodies are not quite the server's shape, so a heap of them would creep apart. A real knock frees one.
+    constexpr float knocked_mps = 2;
+    if (glm::length(state.velocity_mps) > knocked_mps) prediction.resting.reset();
+    if (prediction.resting && !host.is_asleep(body)) {
+        state = {*prediction.resting};
+        host.set_state(body, state);
+        host.put_to_sleep(body);
+    }
     if (prediction.ease(state, now_s)) host.set_state(body, state);
 }
 
@@ -30,16 +45,16 @@ void Replica::take_place(const Place& place, std::optional<double> at_s) {
     Prediction& prediction = car != nullptr ? cars_[place.car].predictions[place.piece] : level_bodies_[body];
     const BodyState now = world.host.state(body);
     // What lies still on both sides is seldom heard of, so it is put right in one go.
-    constexpr float unseen_m = 0.02F;
     const bool has_settled = !is_car && place.asleep;
-    if (has_settled && world.host.is_asleep(body) &&
-        glm::distance(now.pose.to_world(Vec3(1)), place.state.pose.to_world(Vec3(1))) < unseen_m)
-        return;
+    prediction.resting = has_settled ? std::optional(place.state.pose) : std::nullopt;
+    if (has_settled && world.host.is_asleep(body) && looks_same(now.pose, place.state.pose)) return;
     std::optional<BodyState> jump = place.state;
     if (at_s && !has_settled) {
         jump = prediction.hear(place.state, *at_s, now, world.time_s);
     } else {
+        const std::optional<Pose> resting = prediction.resting;
         prediction = {};
+        prediction.resting = resting;
     }
     if (!jump) return;
     if (is_car) {

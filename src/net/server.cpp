@@ -11,6 +11,8 @@ constexpr double slowest_flush_s = 0.05;
 constexpr double inputs_per_s = 150;
 // After this long a client's car brakes, and it is sent only enough to find its way back.
 constexpr double absent_s = 1;
+// A client that is silent for this long is busy, and has not lost what it has yet to acknowledge.
+constexpr double stalled_s = 0.2;
 constexpr double longest_round_trip_s = 3;
 constexpr std::size_t most_replies = 256; // between two updates
 constexpr Controls parked{.brake = 1, .handbrake = 1, .gear = 0};
@@ -133,7 +135,7 @@ struct ReplicationServer::State {
         constexpr double first_guess_s = 0.3;
         ledger.refresh(now_s);
         for (auto& [address, peer] : peers) {
-            if (now_s - peer.heard_s > absent_s) continue;
+            if (now_s - peer.heard_s > stalled_s) continue;
             peer.feed.fill(ledger, peer.car, now_s);
             // Poses may have used up all the credit, and state must still get through.
             for (bool is_first = true; peer.outflow.has_credit(now_s) || is_first; is_first = false) {
