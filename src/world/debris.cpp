@@ -54,7 +54,10 @@ void step(WorldState& world) {
 }
 
 void describe_world(const WorldState& world, Frame& frame) {
-    if (world.debris) frame.debris = std::make_shared<const DebrisView>(world.debris->field.view(world.time_s));
+    if (!world.debris) return;
+    DebrisView view = world.debris->field.view(world.time_s);
+    if (!view.flying.empty() || !view.settled->empty())
+        frame.debris = std::make_shared<const DebrisView>(std::move(view));
 }
 
 bool is_against_hard(const WorldState& world, const Emission& from) {

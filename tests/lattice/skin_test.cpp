@@ -1,4 +1,5 @@
 #include "core/trig.hpp"
+#include "lattice/lid_fold.hpp"
 #include "wall_rig.hpp"
 
 #include <crumple/skin.hpp>
@@ -29,7 +30,8 @@ TEST(Skin, SeamsStayClosed) {
     const CarModel& car = *stock_car();
     for (const float heading_rad : {0.0F, 0.6F, pi / 2}) {
         const std::vector<SkinnedMesh> skinned = skin_car(car, crashed_shape_m(car, heading_rad));
-        std::map<std::array<float, 3>, Vec3> bent_by_place;
+        // A lid lifts off its neighbours as it folds, so it has only its own seams to keep.
+        std::map<std::tuple<int, float, float, float>, Vec3> bent_by_place;
         int shared = 0;
         int opened = 0;
         for (std::size_t index = 0; index < skinned.size(); ++index) {
@@ -38,7 +40,8 @@ TEST(Skin, SeamsStayClosed) {
             for (std::size_t vertex = 0; vertex < mesh.surface.positions.size(); ++vertex) {
                 const Vec3 place = mesh.surface.positions[vertex];
                 const Vec3 bent_m = skinned[index].positions[vertex];
-                const auto [twin, is_first] = bent_by_place.try_emplace({place.x, place.y, place.z}, bent_m);
+                const auto [twin, is_first] = bent_by_place.try_emplace(
+                    {lattice::is_lid(car.parts[mesh.part]) ? mesh.part : 0, place.x, place.y, place.z}, bent_m);
                 shared += is_first ? 0 : 1;
                 opened += twin->second == bent_m ? 0 : 1;
             }
@@ -55,7 +58,8 @@ TEST(Skin, LampsStayOnTheBodywork) {
     std::vector<std::pair<Vec3, Vec3>> lamps;
     for (std::size_t index = 0; index < skinned.size(); ++index) {
         const CarMesh& mesh = car.meshes[index];
-        if (mesh.role != MeshRole::paint && mesh.role != MeshRole::lamp) continue;
+        if ((mesh.role != MeshRole::paint && mesh.role != MeshRole::lamp) || lattice::is_lid(car.parts[mesh.part]))
+            continue;
         for (std::size_t vertex = 0; vertex < mesh.surface.positions.size(); ++vertex) {
             if (mesh.surface.positions[vertex].z < 1.5F) continue;
             (mesh.role == MeshRole::lamp ? lamps : paint)
