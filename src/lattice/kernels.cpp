@@ -1,12 +1,7 @@
 #include "lattice/kernels.hpp"
 
-// Blocks are eight wide, so wider targets would gain nothing. The scalar target is always built, as the reference.
-// NEON's later targets add only AES and bfloat16, and GCC cannot inline our structs' constructors into them.
-#define HWY_COMPILE_ALL_ATTAINABLE
-#define HWY_BROKEN_EMU128 1
-#define HWY_DISABLED_TARGETS                                                                                    \
-    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
-     HWY_NEON | HWY_NEON_BF16)
+#include "core/simd_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lattice/kernels.cpp"
 #include <hwy/foreach_target.h>
