@@ -54,7 +54,10 @@ TEST(HandOver, GoingToSleepDoesNotPop) {
     run.play(2, [&] {
         const CarStatus now = run.status();
         const auto centre_m = [](const CarStatus& car) { return car.state.pose.to_world(car.mass.centre_m); };
-        EXPECT_LT(glm::distance(centre_m(now), centre_m(before) + now.state.velocity_mps * run.world().tick_s()),
+        // A part that falls off moves the centre of mass, but not the car.
+        const Vec3 same_point_m =
+            now.mass.mass_kg == before.mass.mass_kg ? centre_m(now) : now.state.pose.to_world(before.mass.centre_m);
+        EXPECT_LT(glm::distance(same_point_m, centre_m(before) + now.state.velocity_mps * run.world().tick_s()),
                   0.002F);
         EXPECT_LT(glm::distance(now.state.velocity_mps, before.state.velocity_mps), 0.15F);
         EXPECT_LT(glm::distance(now.state.spin_radps, before.state.spin_radps), 0.15F);
