@@ -1,6 +1,7 @@
 #include "benchmark.hpp"
 #include "core/failure.hpp"
 #include "jolt/physics.hpp"
+#include "parts/geometry.hpp"
 
 #include <crumple/crash.hpp>
 #include <crumple/paint.hpp>
@@ -16,7 +17,7 @@ namespace crumple::bench {
 namespace {
 
 constexpr int rounds = 60;
-constexpr int painted_rounds = 8;
+constexpr int painted_rounds = 15;
 constexpr int ticks = 9; // the first 0.15 s
 constexpr float tick_s = 1.0F / 60;
 constexpr float speed_mps = 56 / kmh_per_mps;
@@ -25,24 +26,15 @@ constexpr float speed_mps = 56 / kmh_per_mps;
 // for each link along the three axes. It has no diagonals, no plasticity and no wheels, and steps once a tick.
 class JointedCar {
 public:
-    explicit JointedCar(const LatticeModel& lattice) {
-        constexpr float radius_m = 0.05F;
+    JointedCar(const CarModel& car, bool with_parts) {
+        const LatticeModel& lattice = car.lattice;
         float nose_m = 0;
-        const JPH::ShapeRefC ball = new JPH::SphereShape(radius_m);
-        // Nodes of one car do not collide with each other.
-        const JPH::Ref<JPH::GroupFilterTable> one_car = new JPH::GroupFilterTable(1);
         std::vector<JPH::Body*> bodies;
         for (const LatticeNode& node : lattice.nodes) {
-            JPH::BodyCreationSettings settings(ball, jolt::to_jolt(node.position_m), JPH::Quat::sIdentity(),
-                                               JPH::EMotionType::Dynamic, jolt::layers::moving);
-            settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
-            settings.mMassPropertiesOverride.mMass = node.mass_kg;
-            settings.mLinearVelocity = {0, 0, speed_mps};
-            settings.mCollisionGroup = JPH::CollisionGroup(one_car, 0, 0);
-            bodies.push_back(physics_.bodies().CreateBody(settings));
-            physics_.bodies().AddBody(bodies.back()->GetID(), JPH::EActivation::Activate);
+            bodies.push_back(add_node(node.position_m, node.mass_kg));
             nose_m = std::max(nose_m, node.position_m.z + radius_m);
         }
+        for (int part = 1; with_parts && part < std::ssize(car.parts); ++part) add_part(car, part, bodies);
         for (std::size_t index = 0; index < 3 * bodies.size(); ++index) {
             if (lattice.links[index].stiffness_n_per_m <= 0) continue;
             const std::size_t node = index % bodies.size();
@@ -56,8 +48,44 @@ public:
 
     void step() { physics_.step(tick_s); }
     int joint_count() const { return joint_count_; }
+    int node_count() const { return node_count_; }
 
 private:
+    static constexpr float radius_m = 0.05F;
+
+    JPH::Body* add_node(Vec3 position_m, float mass_kg) {
+        JPH::BodyCreationSettings settings(ball_, jolt::to_jolt(position_m), JPH::Quat::sIdentity(),
+                                           JPH::EMotionType::Dynamic, jolt::layers::moving);
+        settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+        settings.mMassPropertiesOverride.mMass = mass_kg;
+        settings.mLinearVelocity = {0, 0, speed_mps};
+        settings.mCollisionGroup = JPH::CollisionGroup(one_car_, 0, 0);
+        JPH::Body* body = physics_.bodies().CreateBody(settings);
+        physics_.bodies().AddBody(body->GetID(), JPH::EActivation::Activate);
+        ++node_count_;
+        return body;
+    }
+
+    // The points at which our part keeps its own shape, held by the fewest joints that make them one piece.
+    void add_part(const CarModel& car, int part, std::span<JPH::Body* const> shell) {
+        constexpr Link spring{1e5F, 100};
+        const auto nearest = [](std::span<JPH::Body* const> among, Vec3 point_m) {
+            return std::ranges::min(among, {}, [&](const JPH::Body* body) {
+                return glm::distance(jolt::from_jolt(body->GetPosition()), point_m);
+            });
+        };
+        const parts::Geometry geometry(car, part);
+        const std::span probes = std::span(geometry.probes).subspan(geometry.joint_count);
+        std::vector<JPH::Body*> sheet;
+        for (const parts::Probe& probe : probes) {
+            JPH::Body* node = add_node(probe.undamaged_m, geometry.mass_kg / static_cast<float>(probes.size()));
+            if (!sheet.empty()) join(*nearest(sheet, probe.undamaged_m), *node, spring);
+            sheet.push_back(node);
+        }
+        for (const Joint& joint : car.parts[part].joints)
+            join(*nearest(shell, joint.position_m), *nearest(sheet, joint.position_m), spring);
+    }
+
     void join(JPH::Body& first, JPH::Body& second, const Link& link) {
         using Axis = JPH::SixDOFConstraintSettings::EAxis;
         JPH::SixDOFConstraintSettings settings;
@@ -82,6 +110,10 @@ private:
 
     std::unique_ptr<jolt::Physics> owned_ = jolt::own_physics({});
     jolt::Physics& physics_ = *owned_;
+    JPH::ShapeRefC ball_ = new JPH::SphereShape(radius_m);
+    // Nodes of one car do not collide with each other.
+    JPH::Ref<JPH::GroupFilterTable> one_car_ = new JPH::GroupFilterTable(1);
+    int node_count_ = 0;
     int joint_count_ = 0;
 };
 
@@ -105,18 +137,25 @@ Result<Measurement> crash_tick(const Subject& subject) {
         if (draws_paint) or_fail(prepare_paint(simulation->world(), simulation->cars()[0]));
         return per_tick_us(*simulation);
     };
+    int nodes = 0;
     int joints = 0;
     Measurement measured = race(
         rounds, [&] { return ours_us(false); },
         [&] {
-            JointedCar car(subject.sedan->lattice);
+            JointedCar car(*subject.sedan, true);
+            nodes = car.node_count();
             joints = car.joint_count();
             return per_tick_us(car);
         });
-    double& painted_us = measured.figures["with_paint_us"] = infinity;
-    for (int round = 0; round < painted_rounds; ++round) painted_us = std::min(painted_us, ours_us(true));
-    measured.baseline = fmt::format("{} Jolt bodies and {} six-DOF spring joints at 60 Hz, into the same wall",
-                                    subject.sedan->lattice.nodes.size(), joints);
+    const Measurement others = race(
+        painted_rounds, [&] { return ours_us(true); },
+        [&] {
+            JointedCar shell(*subject.sedan, false);
+            return per_tick_us(shell);
+        });
+    measured.figures = {{"with_paint_us", others.us}, {"baseline_without_parts_us", others.baseline_us}};
+    measured.baseline =
+        fmt::format("{} Jolt bodies and {} six-DOF spring joints at 60 Hz, into the same wall", nodes, joints);
     return measured;
 }
 

@@ -38,7 +38,7 @@ struct Scraping {
     float severity = 0; // from 0 to 1
     Vec3 paint_colour{1};
     float duration_s = 1.0F / 60; // at most a tenth of a second counts
-    bool is_on_hard = true; // earth, grass and snow strike no sparks
+    bool is_on_hard = true;       // earth, grass and snow strike no sparks
 };
 void emit_scrapings(Field& field, const Source& from, const Scraping& scraping);
 

@@ -8,7 +8,8 @@
 namespace crumple::dent {
 
 struct Saved {
-    // A reader's mesh is undented, and made from the same primitives. Unless `exact`, vertices keep to half a millimetre.
+    // A reader's mesh is undented, and made from the same primitives. Unless `exact`, vertices keep to half a
+    // millimetre.
     static void transfer_mesh(Archive& archive, DentableMesh& mesh, bool exact);
 };
 

@@ -106,10 +106,11 @@ Scene derby(float duration_s) {
         const Vec3 start_m = yawed(45.0F * static_cast<float>(index)) * Vec3(0, 0, -random.between(7, 10));
         SceneCar& car = scene.cars.emplace_back(car_at(start_m, 15.0F * ahead, heading, stock_car(names[index % 4])));
         car.def.damage.model = index < 6 ? DamageModel::lattice : static_cast<DamageModel>(index - 5);
-        for (float at_s = 0; at_s < duration_s;
-             at_s += random.between(0.3F, 3)) { // NOLINT(*-flp30-c,*FloatLoopCounter)
+        float at_s = 0;
+        while (at_s < duration_s) {
             const float steer = random.between(-1, 1);
             car.script.push_back({at_s, {.throttle = 1, .steer = steer, .gear = random.below(3) == 0 ? -1 : 1}});
+            at_s += random.between(0.3F, 3);
         }
         const Quat side = yawed(45.0F * static_cast<float>(index));
         scene.props.push_back(fixed(Box{{24, 4, 1}}, side * Vec3(0, 1.5F, 24), side));

@@ -87,6 +87,7 @@ void leave_seat(const PartRef& ref) {
     for (const parts::Probe& probe : ref.geometry.probes) shape.probes_m.push_back(probe.under(car.crushed_shape_m()));
     shape.hull_m = parts::bent_hull_m(model, ref.index, ref.geometry, car.crushed_shape_m());
     shape.revision = ++ref.car.parts->own_revisions;
+    ref.part.is_straining = false;
 
     const Pose pose = car.state.pose * ref.part.pose;
     PartBody& body = ref.part.body;
