@@ -24,7 +24,9 @@ dependencies:
   - libwebp-base
   - sdl3=3.4
   - imgui=1.92.8
+  - openal-soft=1.25
   - libgles-devel
   - libegl-devel
   - gtest=1.17
+  - tracy-profiler-client=0.13
   - bullet-cpp=3.25 # for the example of another engine

@@ -101,7 +101,7 @@ public:
 
     // Of a car or a loose body. Replaces `found`, in order of body id. Proxies are left out.
     virtual void find_approaches(BodyId body, float dt_s, std::vector<Approach>& found) = 0;
-    // Replaces `found` with what may enter `region_m` within `dt_s`, relative to `origin_m`. Cars are left out.
+    // Replaces `found` with what may enter `region_m` within `dt_s`, relative to `origin_m`. Proxies are left out.
     virtual void gather_obstacles(const Bounds& region_m, Vec3 origin_m, float dt_s, Obstacles& found) = 0;
     virtual std::optional<WheelHit> cast_wheel(const WheelCast& cast) = 0;
     // The nearest face that the ray enters.

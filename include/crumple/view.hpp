@@ -39,10 +39,9 @@ enum class PartState : std::uint8_t {
 
 struct PartView {
     PartState state = PartState::seated;
-    Pose pose;                 // takes the part's bent meshes into the car's frame; no change while it is seated
-    std::vector<Vec3> nodes_m; // the lattice that bends it, once that is no longer the car's; empty until then
-    std::vector<Vec3> sheet_m; // how far each node of a lid's own sheet has folded away from the lattice, if at all
-    std::uint32_t shape_revision = 0; // changes whenever either of those does
+    Pose pose;                        // takes the part's bent meshes into the car's frame; no change while it is seated
+    std::vector<Vec3> nodes_m;        // the lattice that bends it, once that is no longer the car's; empty until then
+    std::uint32_t shape_revision = 0; // changes whenever `nodes_m` does
     SwapStage stage = SwapStage::intact;
 };
 
