@@ -3,8 +3,8 @@
 #include "jolt/physics.hpp"
 #include "parts/geometry.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/paint.hpp>
+#include <crumple/tools/crash.hpp>
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/GroupFilterTable.h>

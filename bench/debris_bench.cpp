@@ -51,7 +51,7 @@ struct Litter {
 
     std::unique_ptr<JoltHost> host = JoltHost::create();
     World world{*host};
-    debris::Field& field = debris_field(world.state());
+    debris::Field& field = debris_field(WorldState::of(world));
 };
 
 double jolt_us_per_tick() {

@@ -1,7 +1,7 @@
 #include "benchmark.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/hits.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "core/failure.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/replay.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::bench {
 namespace {

@@ -2,8 +2,8 @@
 #include "lattice/skin_part.hpp"
 
 #include <crumple/car_meshes.hpp>
-#include <crumple/crash.hpp>
 #include <crumple/own_renderer.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::bench {
 namespace {

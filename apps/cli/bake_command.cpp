@@ -3,7 +3,7 @@
 
 #include <crumple/car_file.hpp>
 #include <crumple/gltf_export.hpp>
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>

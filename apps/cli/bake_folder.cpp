@@ -2,7 +2,7 @@
 #include "bake_job.hpp"
 
 #include <crumple/car_file.hpp>
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -2,7 +2,7 @@
 #include "command.hpp"
 
 #include <crumple/bake.hpp>
-#include <crumple/drive_tests.hpp>
+#include <crumple/tools/drive_tests.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -46,7 +46,7 @@ Status drive(const DriveArguments& arguments) {
                      .abs = !arguments.no_abs,
                      .bogging = arguments.bogging};
     if (!arguments.handling.empty()) {
-        Result<Handling> handling = load_handling(arguments.handling, **car);
+        Result<Handling> handling = read_handling(arguments.handling, **car);
         if (!handling) return handling.error();
         def.handling = *std::move(handling);
     }

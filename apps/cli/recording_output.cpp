@@ -1,7 +1,6 @@
 #include "recording_output.hpp"
 
-#include <crumple/crater_pictures.hpp>
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <fmt/format.h>
 

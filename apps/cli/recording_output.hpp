@@ -1,6 +1,6 @@
 #pragma once
 
-#include <crumple/gltf_export.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::cli {
 

@@ -1,6 +1,6 @@
 #include "command.hpp"
 
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <CLI/CLI.hpp>
 

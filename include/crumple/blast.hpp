@@ -29,5 +29,7 @@ struct CraterOutcome {
 
 // Shoves and damages what is within reach, and digs a crater if the world's terrain is within a radius of the point.
 Result<CraterOutcome> blast(World& world, const BlastDef& def);
+// The error that `blast` would give, if any.
+Status validate_blast(const BlastDef& def);
 
 } // namespace crumple

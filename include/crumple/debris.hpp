@@ -2,6 +2,7 @@
 // car, and is no part of the state hash. See docs/debris.md.
 #pragma once
 
+#include <crumple/image.hpp>
 #include <crumple/math.hpp>
 
 #include <cstdint>
@@ -36,16 +37,9 @@ struct DebrisView {
 inline constexpr int debris_atlas_cells = 3; // along each side
 inline constexpr int debris_shape_count = debris_atlas_cells * debris_atlas_cells;
 
-// 8-bit RGBA, top row first.
-struct DebrisAtlas {
-    int width = 0;
-    int height = 0;
-    std::vector<std::uint8_t> rgba;
-};
-
 // Nine broken shapes. Alpha is coverage, and the linear grey is the brightness of each facet, premultiplied by it.
 // Upload it uncompressed: block compression puts halos round the shapes.
-const DebrisAtlas& debris_atlas();
+const Image& debris_atlas();
 
 // Sweeps up every piece, flying or settled.
 void clear_debris(World& world);

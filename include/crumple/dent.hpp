@@ -49,7 +49,7 @@ struct DentSettingRange {
 
 // Every float of DentSettings but `falloff`, for tuning panels and files.
 std::span<const DentSettingRange> dent_setting_ranges();
-Status check_dent_settings(const DentSettings& settings);
+Status validate_dent_settings(const DentSettings& settings);
 
 // Plain data, in the undamaged mesh's space. The same hits with the same settings give the same bits.
 struct DentHit {

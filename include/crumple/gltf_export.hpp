@@ -1,12 +1,16 @@
 // A car for an engine to import, and a whole event to play back, as GLB files. See docs/own-renderer.md.
 #pragma once
 
-#include <crumple/crash.hpp>
+#include <crumple/model_file.hpp>
+#include <crumple/view.hpp>
 
 namespace crumple {
 
 // The undamaged car, with its atlas UVs, tangents, embedding and lattice.
 Result<Bytes> encode_engine_glb(const SharedCarModel& model);
+
+// The car as it is, in its own frame: a node for each part, wheel and socket. Marks become textures.
+Result<Model> car_as_model(const CarView& car);
 
 struct AnimationDef {
     std::size_t most_bytes = 64'000'000;
@@ -30,10 +34,5 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
-
-// These also add every tick to `animation`, unless it is null.
-Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, bool with_replay,
-                               AnimationRecorder* animation);
-Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def, AnimationRecorder* animation);
 
 } // namespace crumple

@@ -91,6 +91,6 @@ struct Handling {
 Handling handling_for(const CarModel& car, HandlingPreset preset = HandlingPreset::street);
 
 // The car's set-up with the values of a TOML file laid over it. Part of crumple::formats.
-Result<Handling> load_handling(const std::filesystem::path& toml_file, const CarModel& car);
+Result<Handling> read_handling(const std::filesystem::path& toml_file, const CarModel& car);
 
 } // namespace crumple

@@ -12,7 +12,7 @@ struct Image {
     Bytes rgba;
 };
 
-// Decodes PNG, JPEG or WebP.
+// Decodes PNG, JPEG or WebP. Both are part of crumple::formats.
 Result<Image> decode_image(std::span<const std::uint8_t> encoded);
 Result<Bytes> encode_png(const Image& image);
 

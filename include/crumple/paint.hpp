@@ -6,9 +6,6 @@
 
 namespace crumple {
 
-inline constexpr int paint_queue_size = 32;    // marks that one car may have waiting
-inline constexpr int paint_marks_per_tick = 2; // drawn on each car
-
 // Shared by all of a world's cars. They apply to marks from then on.
 struct PaintSettings {
     std::vector<ImpactSeverity> severities{stock_impact_severities().begin(), stock_impact_severities().end()};

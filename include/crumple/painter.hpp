@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/car_model.hpp>
+#include <crumple/image.hpp>
 #include <crumple/paint_map.hpp>
 
 namespace crumple {
@@ -39,8 +40,8 @@ struct ImpactSeverity {
 };
 
 std::span<const ImpactSeverity> stock_impact_severities();
-Status check_impact_severities(std::span<const ImpactSeverity> table);
-Status check_mark(const PaintMark& mark);
+Status validate_impact_severities(std::span<const ImpactSeverity> table);
+Status validate_mark(const PaintMark& mark);
 
 // `number` counts the impacts on this car.
 PaintMark impact_mark(Vec3 centre_m, Vec3 outward, float energy_j, std::uint32_t number,
@@ -54,24 +55,17 @@ float scrape_severity(float slide_speed_mps);
 // `slide_mps` is the obstacle's motion over the paint. Give each mark another `seed`, so that a steady grind varies.
 PaintMark scrape_mark(Vec3 centre_m, Vec3 outward, Vec3 slide_mps, std::uint64_t seed);
 
-// RGBA8, top row first, as an `Image` is.
-struct PaintArt {
-    int width = 0;
-    int height = 0;
-    Bytes rgba;
-};
-
 // R and G are the tilt towards the right and the bottom, with 128 for none. B is where the paint crazes.
-PaintArt generate_crumple_pattern(std::uint64_t seed);
+Image generate_crumple_pattern(std::uint64_t seed);
 // Eight cells of 1024 x 256, the lightest on top, each drawn from left to right. R is groove, G haze and A coverage.
-PaintArt generate_scratch_atlas(std::uint64_t seed);
+Image generate_scratch_atlas(std::uint64_t seed);
 
 // Art that is ready to draw with. Immutable, so any number of worlds and threads may share it.
 class PaintPatterns;
 using SharedPaintPatterns = std::shared_ptr<const PaintPatterns>;
 
 // Empty art stands for the stock art.
-Result<SharedPaintPatterns> make_paint_patterns(const PaintArt& crumple, const PaintArt& scratches);
+Result<SharedPaintPatterns> make_paint_patterns(const Image& crumple, const Image& scratches);
 
 // Counter-clockwise both from outside and in (u, v). `atlas_uvs` are from 0 to 1, and charts do not overlap.
 struct PaintMesh {

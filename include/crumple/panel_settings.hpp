@@ -7,8 +7,6 @@
 
 namespace crumple {
 
-inline constexpr int max_doors = 4; // that the baker cuts; an artist may model more
-
 // A part given by hand. It replaces the baker's guess of the same name.
 struct PartSetting {
     std::string name;

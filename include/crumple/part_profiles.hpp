@@ -4,6 +4,8 @@
 #include <crumple/car_model.hpp>
 #include <crumple/result.hpp>
 
+#include <filesystem>
+
 namespace crumple {
 
 struct JointStrength {
@@ -24,6 +26,9 @@ struct PartProfile {
 // The built-in profile, which is named after the kind: "door", "bonnet", "boot", "bumper", "fender" or "other".
 const PartProfile& stock_part_profile(PartKind kind);
 
-Status check_part_profile(const PartProfile& profile);
+Status validate_part_profile(const PartProfile& profile);
+
+// Reads the [[profile]] tables of a TOML file. Part of crumple::formats. See docs/joints.md.
+Result<std::vector<PartProfile>> read_part_profiles(const std::filesystem::path& toml_file);
 
 } // namespace crumple

@@ -57,6 +57,6 @@ struct LoosePartLimits {
 Status limit_loose_parts(World& world, const LoosePartLimits& limits);
 
 // Whether no part of any car is swinging, falling or about to.
-bool parts_are_still(const World& world);
+bool are_parts_at_rest(const World& world);
 
 } // namespace crumple

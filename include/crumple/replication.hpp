@@ -23,7 +23,7 @@ struct Datagram {
     Bytes bytes;
 };
 
-struct Traffic {
+struct NetworkTraffic {
     std::uint64_t sent_bytes = 0;
     std::uint64_t received_bytes = 0;
     std::uint64_t refused_datagrams = 0; // malformed, forged, repeated or over the rate limit
@@ -71,7 +71,7 @@ public:
     // The next `update` tells it so. A stale id is ignored.
     void disconnect(ClientId client);
     // With no client, the bytes of all that have ever been, and of strangers.
-    Traffic traffic(ClientId client = {}) const;
+    NetworkTraffic traffic(ClientId client = {}) const;
 
     // What is local stays on the server. Mark it before the `update` that would first send it.
     void mark_local(CarId car);
@@ -130,7 +130,7 @@ public:
     // A car has one id in the server's world and another here. None for a car that is not replicated.
     CarId local_id(CarId on_server) const;
     CarId server_id(CarId local) const;
-    Traffic traffic() const;
+    NetworkTraffic traffic() const;
 
 private:
     struct State;

@@ -6,7 +6,6 @@
 namespace crumple {
 
 inline constexpr std::array<std::string_view, 3> damage_model_names = {"lattice", "dent", "swap"};
-inline constexpr std::array<std::string_view, 4> swap_stage_names = {"intact", "damaged", "wrecked", "gone"};
 
 struct SwapSettings {
     // The impulse over the car's mass that takes all of a panel's health, at a toughness of 1.

@@ -92,8 +92,6 @@ enum class Digging : std::uint8_t {
 Status add_terrain(World& world, const TerrainDef& def);
 // Collision changes at once, and the next step raises the event. A centre off the terrain is an error.
 Result<CraterOutcome> dig_crater(World& world, const Crater& crater, Digging digging = Digging::live);
-// The error that `blast` would give, if any.
-Status validate_blast(const BlastDef& def);
 // Oldest first. Valid until the next is dug.
 std::span<const Crater> craters(const World& world);
 // Nothing off the terrain.

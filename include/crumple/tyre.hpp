@@ -39,7 +39,7 @@ struct Tyre {
 Tyre stock_tyre(TyreKind kind);
 
 // Reads a PAC2002, MF 5.2 or MF 6 property file. Part of crumple::formats.
-Result<Tyre> load_tyre(const std::filesystem::path& tir_file);
+Result<Tyre> read_tyre(const std::filesystem::path& tir_file);
 
 // Signs are those of .tir files: x is forward and y to the left.
 struct TyreSlip {

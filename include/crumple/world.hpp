@@ -18,6 +18,7 @@ struct WorldDef {
     bool record_floors = false;  // keeps the samples that `floor_trace` returns
     DetailTier detail = DetailTier::medium;
     std::uint64_t seed = 0; // of debris and the variety of marks
+    int lattice_budget = 0; // the most cars whose lattices run at once; 0 for no limit. See <crumple/budget.hpp>
 };
 
 enum class DamageMode : std::uint8_t {
@@ -135,11 +136,8 @@ public:
     // The same inputs give the same hash, at any thread count and SIMD width.
     std::uint64_t state_hash() const;
 
-    // For Crumple's own use.
-    WorldState& state() { return *state_; }
-    const WorldState& state() const { return *state_; }
-
 private:
+    friend struct WorldState;
     std::unique_ptr<WorldState> state_;
 };
 

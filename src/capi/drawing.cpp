@@ -153,7 +153,7 @@ CrumpleResult crumple_world_clear_debris(CrumpleWorld world) {
 
 CrumpleResult crumple_debris_atlas(CrumpleImage* atlas) {
     return guarded(__func__, [&] {
-        const DebrisAtlas& own = debris_atlas();
+        const Image& own = debris_atlas();
         required(atlas, "atlas") = {own.width, own.height, bytes_of(own.rgba)};
     });
 }

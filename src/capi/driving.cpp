@@ -29,9 +29,9 @@ void pair_numbers(Flat& flat, Own& own, const Pair& pair) {
     pair(flat.countersteer, own.assists.countersteer, "countersteer");
 }
 
-Handling read_handling([[maybe_unused]] const std::filesystem::path& path, [[maybe_unused]] const CarModel& car) {
+Handling handling_from([[maybe_unused]] const std::filesystem::path& path, [[maybe_unused]] const CarModel& car) {
 #if CRUMPLE_WITH_BAKER
-    return accept(load_handling(path, car));
+    return accept(read_handling(path, car));
 #else
     refuse_without("the baker");
 #endif
@@ -121,7 +121,7 @@ CrumpleResult crumple_car_use_preset(CrumpleCar car, CrumpleHandlingPreset prese
 
 CrumpleResult crumple_car_load_handling(CrumpleCar car, const char* path) {
     return with_car(__func__, car, [&](Session& session, CarId id) {
-        const Handling own = read_handling(path_from(path), *session.world().view(id).value().model);
+        const Handling own = handling_from(path_from(path), *session.world().view(id).value().model);
         accept(apply_input(session.world(), HandlingInput{id, own}));
     });
 }

@@ -45,7 +45,7 @@ ClientId find_client(const Session& session, uint32_t client) {
     return {client};
 }
 
-CrumpleTraffic traffic_for(const Traffic& own) {
+CrumpleNetworkTraffic traffic_for(const NetworkTraffic& own) {
     return {own.sent_bytes, own.received_bytes, own.refused_datagrams, own.waiting_bytes, own.round_trip_s};
 }
 
@@ -104,7 +104,7 @@ CrumpleResult crumple_server_disconnect(CrumpleWorld world, uint32_t client) {
                       [&](Session& session) { server_of(session).disconnect(find_client(session, client)); });
 }
 
-CrumpleResult crumple_server_traffic(CrumpleWorld world, uint32_t client, CrumpleTraffic* traffic) {
+CrumpleResult crumple_server_traffic(CrumpleWorld world, uint32_t client, CrumpleNetworkTraffic* traffic) {
     return with_world(__func__, world, [&](Session& session) {
         const ClientId id = client != 0 ? find_client(session, client) : ClientId{};
         required(traffic, "traffic") = traffic_for(server_of(session).traffic(id));

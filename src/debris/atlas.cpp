@@ -34,7 +34,7 @@ std::vector<Vec2> outline(int shape, Random& random) {
     return points;
 }
 
-void draw_shape(DebrisAtlas& atlas, int shape, Random& random) {
+void draw_shape(Image& atlas, int shape, Random& random) {
     const std::vector<Vec2> points = outline(shape, random);
     std::vector<float> edge_greys(points.size());
     for (float& grey : edge_greys) grey = random.between(0.75F, 1);
@@ -62,9 +62,9 @@ void draw_shape(DebrisAtlas& atlas, int shape, Random& random) {
     }
 }
 
-DebrisAtlas draw_atlas() {
+Image draw_atlas() {
     constexpr int side_px = debris_atlas_cells * cell_px;
-    DebrisAtlas atlas{side_px, side_px, std::vector<std::uint8_t>(std::size_t{4} * side_px * side_px)};
+    Image atlas{side_px, side_px, std::vector<std::uint8_t>(std::size_t{4} * side_px * side_px)};
     Random random(9);
     for (int shape = 0; shape < debris_shape_count; ++shape) draw_shape(atlas, shape, random);
     return atlas;
@@ -72,8 +72,8 @@ DebrisAtlas draw_atlas() {
 
 } // namespace
 
-const DebrisAtlas& debris_atlas() {
-    static const DebrisAtlas atlas = draw_atlas();
+const Image& debris_atlas() {
+    static const Image atlas = draw_atlas();
     return atlas;
 }
 

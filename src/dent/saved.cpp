@@ -68,7 +68,7 @@ void transfer_settings(Archive& archive, DentSettings& settings) {
     for (const DentSettingRange& range : dent_setting_ranges())
         archive.within(settings.*range.member, -infinity, infinity);
     archive(settings.falloff, settings.advanced, settings.collider_follows);
-    archive.require(static_cast<bool>(check_dent_settings(settings)), "its dent settings are out of range");
+    archive.require(static_cast<bool>(validate_dent_settings(settings)), "its dent settings are out of range");
 }
 
 void transfer_hit(Archive& archive, DentHit& hit) {

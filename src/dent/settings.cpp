@@ -23,7 +23,7 @@ std::span<const DentSettingRange> dent_setting_ranges() {
     return ranges;
 }
 
-Status check_dent_settings(const DentSettings& settings) {
+Status validate_dent_settings(const DentSettings& settings) {
     for (const DentSettingRange& range : dent_setting_ranges()) {
         const float value = settings.*range.member;
         if (value >= range.least && value <= range.greatest) continue;

@@ -103,7 +103,7 @@ std::array<Vec3, 2> patch_axes(Vec3 direction) {
 }
 
 Result<Dent> shape_dent(const DentHit& hit, const DentSettings& settings, const DentSite& site) {
-    if (const Status valid = check_dent_settings(settings); !valid) return valid.error();
+    if (const Status valid = validate_dent_settings(settings); !valid) return valid.error();
     if (const Status valid = dent::check_hit(hit); !valid) return valid.error();
     if (site.mesh_m.empty() || !is_near(site.mesh_m.low) || !is_near(site.mesh_m.high))
         return Error{"a dent's site needs the bounds of its mesh"};

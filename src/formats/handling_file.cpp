@@ -7,12 +7,12 @@
 namespace crumple::formats {
 namespace {
 
-void read_tyre(const TomlTable& table, const std::filesystem::path& folder, Tyre& tyre) {
+void read_tyre_table(const TomlTable& table, const std::filesystem::path& folder, Tyre& tyre) {
     const std::optional<int> kind = table.choice("kind", {"all_season", "sport", "off_road", "winter"});
     if (kind) tyre = stock_tyre(static_cast<TyreKind>(*kind));
     if (std::optional<std::string> name = table.text("file")) {
         std::ranges::replace(*name, '\\', '/');
-        const Result<Tyre> measured = load_tyre(folder / *name);
+        const Result<Tyre> measured = read_tyre(folder / *name);
         if (!measured) table.refuse("file", "cannot be used: " + measured.error().message);
         // A measured tyre has its own grip on dry tarmac; the kind says only how it fares elsewhere.
         auto affinity = tyre.affinity;
@@ -29,7 +29,7 @@ void read_tyre(const TomlTable& table, const std::filesystem::path& folder, Tyre
     }
 }
 
-Handling read_handling(const std::filesystem::path& path, const CarModel& car) {
+Handling parse_handling(const std::filesystem::path& path, const CarModel& car) {
     const TomlTable file = TomlTable::read(path);
     const int preset = file.choice("preset", {"street", "arcade", "drift"}).value_or(0);
     Handling handling = handling_for(car, static_cast<HandlingPreset>(preset));
@@ -54,7 +54,7 @@ Handling read_handling(const std::filesystem::path& path, const CarModel& car) {
         assists.abs = table->flag("abs").value_or(assists.abs);
         assists.traction_control = table->flag("traction_control").value_or(assists.traction_control);
     }
-    if (const auto table = file.table("tyres")) read_tyre(*table, path.parent_path(), handling.tyres.tyre);
+    if (const auto table = file.table("tyres")) read_tyre_table(*table, path.parent_path(), handling.tyres.tyre);
     file.refuse_unknown_keys();
     if (const auto wrong = drive::find_complaint(handling)) {
         file.table(wrong->section).value_or(file).refuse(wrong->key, wrong->complaint);
@@ -67,8 +67,8 @@ Handling read_handling(const std::filesystem::path& path, const CarModel& car) {
 
 namespace crumple {
 
-Result<Handling> load_handling(const std::filesystem::path& toml_file, const CarModel& car) {
-    return catch_failure("", [&] { return formats::read_handling(toml_file, car); });
+Result<Handling> read_handling(const std::filesystem::path& toml_file, const CarModel& car) {
+    return catch_failure("", [&] { return formats::parse_handling(toml_file, car); });
 }
 
 } // namespace crumple

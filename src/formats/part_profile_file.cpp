@@ -1,7 +1,7 @@
 #include "core/failure.hpp"
 #include "formats/toml_table.hpp"
 
-#include <crumple/part_profile_file.hpp>
+#include <crumple/part_profiles.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -38,14 +38,14 @@ PartProfile read_profile(const formats::TomlTable& table) {
     read_joint(table, "mount", profile.mount);
     profile.kick_ns = table.number("kick_ns", 0, 1000).value_or(profile.kick_ns);
     if (const auto stop_deg = table.number("open_stop_deg", 6, 180)) profile.open_stop_rad = *stop_deg / 180 * pi;
-    if (const Status valid = check_part_profile(profile); !valid)
+    if (const Status valid = validate_part_profile(profile); !valid)
         table.refuse("name", "is of a profile that cannot be used: " + valid.error().message);
     return profile;
 }
 
 } // namespace
 
-Result<std::vector<PartProfile>> load_part_profiles(const std::filesystem::path& toml_file) {
+Result<std::vector<PartProfile>> read_part_profiles(const std::filesystem::path& toml_file) {
     return catch_failure("", [&] {
         const formats::TomlTable root = formats::TomlTable::read(toml_file);
         std::vector<PartProfile> profiles;

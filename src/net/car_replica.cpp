@@ -80,7 +80,7 @@ std::bitset<facet_count> CarReplica::read(Archive& archive) {
 }
 
 void CarReplica::apply(World& world, std::bitset<facet_count> changed) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     Car& car = *state.find(local);
     const auto apply_section = [&](Facet facet) {
         if (changed[at(facet)]) read_section_facet(state, car, facet, facets[at(facet)]);

@@ -83,7 +83,7 @@ struct ReplicationClient::State {
             outgoing.push_back({0, handshake.encode()});
         } else {
             if (since_s < (controls == sent_controls ? longest_input_interval_s : shortest_input_interval_s)) return;
-            Input input{static_cast<std::uint32_t>(world.state().tick), 0, stamp.has_value(), stream.receipt(),
+            Input input{static_cast<std::uint32_t>(WorldState::of(world).tick), 0, stamp.has_value(), stream.receipt(),
                         controls};
             if (stamp) input.echo_ms = static_cast<std::uint16_t>(stamp->first + stamp_ms(now_s - stamp->second));
             send(PacketType::input, encoded(input));
@@ -113,7 +113,7 @@ struct ReplicationClient::State {
     bool owes_goodbye = false;
     std::string why_closed;
     std::vector<Datagram> outgoing;
-    Traffic traffic;
+    NetworkTraffic traffic;
 };
 
 ReplicationClient::ReplicationClient(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -199,7 +199,7 @@ CarId ReplicationClient::server_id(CarId local) const {
     return state_->replica.server_id(local);
 }
 
-Traffic ReplicationClient::traffic() const {
+NetworkTraffic ReplicationClient::traffic() const {
     return state_->traffic;
 }
 

@@ -124,7 +124,7 @@ bool list_ground(const WorldState& world, const Locals& locals, GroundItems& ite
 
 GroundReplica::GroundReplica(World& world) : world_(world) {
     GroundItems items;
-    list_ground(world.state(), {}, items);
+    list_ground(WorldState::of(world), {}, items);
     for (const auto& [key, bytes] : items) level_.insert(key);
 }
 
@@ -140,7 +140,7 @@ void GroundReplica::apply(GroundKey key, std::span<const std::uint8_t> bytes,
         const Car* car = name.car ? local_car(name.car) : nullptr;
         return car != nullptr ? car->body : name.body;
     };
-    WorldState& state = world_.state();
+    WorldState& state = WorldState::of(world_);
     Archive archive(bytes, protocol_version);
     if (key.kind == Kind::surface) {
         if (bytes.empty()) return; // nothing takes a surface out of a world
@@ -183,7 +183,7 @@ void GroundReplica::apply(GroundKey key, std::span<const std::uint8_t> bytes,
 
 void GroundReplica::drop_level() {
     for (const GroundKey key : std::exchange(level_, {})) {
-        if (key.kind == Kind::patch) world_.state().ground.remove_patch({key.id});
+        if (key.kind == Kind::patch) WorldState::of(world_).ground.remove_patch({key.id});
         if (key.kind == Kind::body) clear_body({key.id});
     }
 }

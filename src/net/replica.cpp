@@ -46,7 +46,7 @@ Replica::Replica(World& world, std::vector<SharedCarModel> models)
 
 Car* Replica::find(CarId on_server) const {
     const auto known = cars_.find(on_server);
-    return known != cars_.end() ? world_.state().find(known->second.local) : nullptr;
+    return known != cars_.end() ? WorldState::of(world_).find(known->second.local) : nullptr;
 }
 
 CarId Replica::local_id(CarId on_server) const {
@@ -62,7 +62,7 @@ CarId Replica::server_id(CarId local) const {
 void Replica::take_level(Archive& archive) {
     Level theirs;
     archive(theirs);
-    const Level ours = Level::of(world_.state());
+    const Level ours = Level::of(WorldState::of(world_));
     if (theirs.tick_s != ours.tick_s) throw Failure("the server's world has another length of tick");
     if (theirs.detail != ours.detail) throw Failure("the server's world has another tier of detail");
     if (theirs.terrain != ours.terrain) throw Failure("the server has another level: its terrain differs");
@@ -120,12 +120,12 @@ void Replica::take_paint(Archive& archive, Message type) {
     if (car == nullptr) return;
     SharedPaintMap& paint = cars_[id].paint;
     if (type == Message::paint_map) paint = or_fail(decode_paint_map(map, paint_map_size(*car)));
-    for (const PaintStep& step : steps) paint = take_step(world_.state(), *car, paint, step);
-    if (paint || car->paint) replace_map(world_.state(), *car, paint);
+    for (const PaintStep& step : steps) paint = take_step(WorldState::of(world_), *car, paint, step);
+    if (paint || car->paint) replace_map(WorldState::of(world_), *car, paint);
 }
 
 void Replica::take_event(Event event) {
-    WorldState& world = world_.state();
+    WorldState& world = WorldState::of(world_);
     Car* car = find(event.car);
     if (car == nullptr || world.waiting_events.size() >= most_waiting_events) return;
     const CarModel& model = *car->kind->model;
@@ -203,7 +203,7 @@ void Replica::take_message(std::span<const std::uint8_t> bytes) {
 // The client's own physics meets what the server's meets, and one crash must not be two events.
 void Replica::drop_own_events() {
     constexpr double longest_wait_s = 1;
-    WorldState& world = world_.state();
+    WorldState& world = WorldState::of(world_);
     std::erase_if(world.events, [&](const Event& event) {
         const auto is_this = [&](const Event& raised) {
             return raised.type == event.type && raised.car == event.car && raised.point_m == event.point_m;
@@ -215,7 +215,7 @@ void Replica::drop_own_events() {
 
 // Sparks come at once from the client's own scrapes, and the scratches later from the server's.
 void Replica::throw_sparks() {
-    WorldState& world = world_.state();
+    WorldState& world = WorldState::of(world_);
     if (!world.paint) return;
     for (const TrackedScrape& tracked : world.paint->scrapes) {
         const Scrape& scrape = tracked.scrape;

@@ -33,7 +33,7 @@ void ease_body(Host& host, BodyId body, Prediction& prediction, double now_s) {
 } // namespace
 
 void Replica::take_place(const Place& place, std::optional<double> at_s) {
-    WorldState& world = world_.state();
+    WorldState& world = WorldState::of(world_);
     Car* car = find(place.car);
     const BodyId body = car != nullptr ? body_of(*car, place.piece) : place.body;
     if (!body || !world.host.has_body(body)) return;
@@ -67,7 +67,7 @@ void Replica::take_place(const Place& place, std::optional<double> at_s) {
 
 void Replica::take_poses(const Poses& poses) {
     if (!poses.lead_ticks || !has_level_) return;
-    const WorldState& world = world_.state();
+    const WorldState& world = WorldState::of(world_);
     // Ticks wrap, so they are only ever subtracted.
     const auto lead = static_cast<double>(static_cast<std::int32_t>(*poses.lead_ticks));
     if (!lead_ticks_ || std::abs(lead - *lead_ticks_) * world.def.tick_s > stall_s) lead_ticks_ = lead;
@@ -78,7 +78,7 @@ void Replica::take_poses(const Poses& poses) {
 }
 
 void Replica::follow() {
-    WorldState& world = world_.state();
+    WorldState& world = WorldState::of(world_);
     drop_own_events();
     for (auto& [id, replica] : cars_) {
         if (Car* car = world.find(replica.local)) car->damage.mode = DamageMode::invulnerable;

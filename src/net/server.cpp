@@ -39,7 +39,7 @@ struct Peer {
     std::optional<double> round_trip_s;
     CarId car;
     bool is_leaving = false;
-    Traffic traffic;
+    NetworkTraffic traffic;
 };
 
 // A steady beat, whatever the rate of the calls, that does not make up for a stall.
@@ -53,7 +53,7 @@ bool is_due(std::optional<double>& due_s, double interval_s, double now_s) {
 
 struct ReplicationServer::State {
     State(World& served, const ServerDef& settings)
-        : world(served), def(settings), gate(settings), ledger(served.state()) {}
+        : world(served), def(settings), gate(settings), ledger(WorldState::of(served)) {}
 
     Peer* find(ClientId client) {
         const auto found = std::ranges::find(peers, client, [](const auto& peer) { return peer.second.id; });
@@ -159,7 +159,7 @@ struct ReplicationServer::State {
     std::vector<ClientEvent> coming_events;
     std::optional<double> poses_due_s;
     std::optional<double> state_due_s;
-    Traffic traffic;
+    NetworkTraffic traffic;
 };
 
 ReplicationServer::ReplicationServer(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -175,7 +175,7 @@ Result<ReplicationServer> ReplicationServer::create(World& world, const ServerDe
     if (!(def.peak_bytes_per_s >= 16'000 && def.peak_bytes_per_s <= 1e9F))
         return Error{"the peak rate must be from 16,000 to 1,000,000,000 bytes a second"};
     if (!(def.timeout_s > 0)) return Error{"the timeout must be above zero"};
-    if (paint_of(world.state()).journal) return Error{"this world has a server already"};
+    if (paint_of(WorldState::of(world)).journal) return Error{"this world has a server already"};
     return catch_failure("", [&] { return ReplicationServer(std::make_unique<State>(world, def)); });
 }
 
@@ -188,7 +188,7 @@ void ReplicationServer::receive(PeerAddress from, std::span<const std::uint8_t> 
         const std::optional<Handshake> asked = Handshake::decode(datagram);
         is_taken = asked ? state.greet(from, *asked, now_s) : peer != nullptr && state.hear(*peer, datagram, now_s);
     }
-    for (Traffic* traffic : {&state.traffic, peer != nullptr ? &peer->traffic : nullptr}) {
+    for (NetworkTraffic* traffic : {&state.traffic, peer != nullptr ? &peer->traffic : nullptr}) {
         if (traffic == nullptr) continue;
         traffic->received_bytes += datagram.size();
         if (!is_taken) ++traffic->refused_datagrams;
@@ -225,7 +225,7 @@ std::vector<ClientId> ReplicationServer::clients() const {
 Status ReplicationServer::assign_car(ClientId client, CarId car) {
     Peer* peer = state_->find(client);
     if (peer == nullptr) return Error{"there is no such client"};
-    if (car && state_->world.state().find(car) == nullptr) return stale_car_error();
+    if (car && WorldState::of(state_->world).find(car) == nullptr) return stale_car_error();
     if (state_->ledger.locals.cars.contains(car)) return Error{"a local car cannot be given to a client"};
     if (peer->car == car) return {};
     for (auto& [address, other] : state_->peers) {
@@ -244,11 +244,11 @@ void ReplicationServer::disconnect(ClientId client) {
     if (Peer* peer = state_->find(client)) peer->is_leaving = true;
 }
 
-Traffic ReplicationServer::traffic(ClientId client) const {
+NetworkTraffic ReplicationServer::traffic(ClientId client) const {
     if (!client) return state_->traffic;
     const Peer* peer = state_->find(client);
     if (peer == nullptr) return {};
-    Traffic traffic = peer->traffic;
+    NetworkTraffic traffic = peer->traffic;
     traffic.waiting_bytes = peer->feed.stream.waiting_bytes();
     traffic.round_trip_s = static_cast<float>(peer->round_trip_s.value_or(0));
     return traffic;

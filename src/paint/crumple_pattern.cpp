@@ -102,7 +102,7 @@ void round_off(Heights& heights) {
 
 } // namespace
 
-PaintArt generate_crumple_pattern(std::uint64_t seed) {
+Image generate_crumple_pattern(std::uint64_t seed) {
     Random random(seed);
     Heights heights(std::size_t{side} * side, 0);
     add_buckles(heights, random, 60, 1.4F);
@@ -122,7 +122,7 @@ PaintArt generate_crumple_pattern(std::uint64_t seed) {
         });
     }
 
-    PaintArt art{side, side, Bytes(4 * heights.size(), 255)};
+    Image art{side, side, Bytes(4 * heights.size(), 255)};
     // Mirrored, as the pattern is when it is tiled.
     const auto at = [&](int x, int y) {
         const auto fold = [](int index) { return side - 1 - std::abs(side - 1 - std::abs(index)); };

@@ -34,7 +34,7 @@ std::span<const ImpactSeverity> stock_impact_severities() {
     return table;
 }
 
-Status check_impact_severities(std::span<const ImpactSeverity> table) {
+Status validate_impact_severities(std::span<const ImpactSeverity> table) {
     if (table.empty()) return Error{"the table of impact severities needs at least one row"};
     for (std::size_t index = 0; index < table.size(); ++index) {
         const ImpactSeverity& row = table[index];
@@ -49,7 +49,7 @@ Status check_impact_severities(std::span<const ImpactSeverity> table) {
     return {};
 }
 
-Status check_mark(const PaintMark& mark) {
+Status validate_mark(const PaintMark& mark) {
     const auto is_direction = [](Vec3 vector) {
         return std::isfinite(length_squared(vector)) && length_squared(vector) > 1e-12F;
     };
@@ -68,7 +68,7 @@ Status check_mark(const PaintMark& mark) {
 PaintMark impact_mark(Vec3 centre_m, Vec3 outward, float energy_j, std::uint32_t number,
                       std::span<const ImpactSeverity> table) {
     PaintMark mark{.variant = number, .centre_m = centre_m, .outward = outward, .radius_m = 0};
-    // `check_mark` refuses the mark that these leave.
+    // `validate_mark` refuses the mark that these leave.
     if (table.empty() || !std::isfinite(energy_j)) return mark;
     const auto above = std::ranges::upper_bound(table, energy_j, {}, &ImpactSeverity::energy_j);
     const ImpactSeverity& low = above == table.begin() ? table.front() : *(above - 1);

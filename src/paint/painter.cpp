@@ -75,7 +75,7 @@ Result<Painter> Painter::create(const CarModel& car) {
 
 Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark, const PaintPatterns* patterns,
                                 int spare_tiles) const {
-    if (const Status sound = check_mark(mark); !sound) return sound.error();
+    if (const Status sound = validate_mark(mark); !sound) return sound.error();
     if (const Status fits = state_->check_map(map); !fits) return fits.error();
     const paint::TexelTable& table = state_->table;
     const paint::Stamp stamp(mark, patterns != nullptr ? *patterns : paint::stock_patterns(), table.texel_m());

@@ -46,7 +46,7 @@ constexpr int largest_crumple_side = 4096;
 constexpr int largest_drawn_crumple_side = 384; // finer art would alias
 constexpr std::size_t cell_bytes = std::size_t{4} * scratch_cell_width * scratch_cell_height;
 
-Sheet crumple_sheet(const PaintArt& art) {
+Sheet crumple_sheet(const Image& art) {
     Sheet sheet(art.width, art.height);
     const std::uint8_t* rgba = art.rgba.data();
     for (int y = 0; y < art.height; ++y) {
@@ -81,17 +81,17 @@ std::vector<Sheet> scratch_levels(const std::uint8_t* rgba) {
     return levels;
 }
 
-bool is_empty(const PaintArt& art) {
+bool is_empty(const Image& art) {
     return art.width == 0 && art.height == 0 && art.rgba.empty();
 }
 
-bool is_complete(const PaintArt& art) {
+bool is_complete(const Image& art) {
     return art.rgba.size() == std::size_t{4} * art.width * art.height;
 }
 
 } // namespace
 
-PaintPatterns::PaintPatterns(const PaintArt& crumple, const PaintArt& scratches) {
+PaintPatterns::PaintPatterns(const Image& crumple, const Image& scratches) {
     if (!is_empty(crumple)) std::call_once(crumple_made_, [&] { crumple_ = crumple_sheet(crumple); });
     if (is_empty(scratches)) return;
     for (int index = 0; index < scratch_count; ++index) {
@@ -114,7 +114,7 @@ const Sheet& PaintPatterns::scratch(int index, float rows) const {
     return levels[level];
 }
 
-Result<SharedPaintPatterns> make_paint_patterns(const PaintArt& crumple, const PaintArt& scratches) {
+Result<SharedPaintPatterns> make_paint_patterns(const Image& crumple, const Image& scratches) {
     const auto fits = [](int side) { return side >= 2 && side <= largest_crumple_side; };
     if (!is_empty(crumple) && !(fits(crumple.width) && fits(crumple.height) && is_complete(crumple))) {
         return Error{"a crumple pattern must be from 2 to 4096 texels along each side, with four bytes for each"};

@@ -81,7 +81,7 @@ namespace crumple {
 class PaintPatterns {
 public:
     PaintPatterns() = default;
-    PaintPatterns(const PaintArt& crumple, const PaintArt& scratches);
+    PaintPatterns(const Image& crumple, const Image& scratches);
 
     // Tilt along u, tilt along v, and crazing.
     const paint::Sheet& crumple() const;

@@ -95,8 +95,8 @@ Bytes paint::generate_scratch_cell(std::uint64_t seed, int scratch) {
     return rgba;
 }
 
-PaintArt generate_scratch_atlas(std::uint64_t seed) {
-    PaintArt art{width, scratch_count * height};
+Image generate_scratch_atlas(std::uint64_t seed) {
+    Image art{width, scratch_count * height};
     for (int scratch = 0; scratch < scratch_count; ++scratch) {
         const Bytes cell = paint::generate_scratch_cell(seed, scratch);
         art.rgba.insert(art.rgba.end(), cell.begin(), cell.end());

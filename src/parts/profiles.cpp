@@ -37,7 +37,7 @@ const PartProfile& stock_part_profile(PartKind kind) {
     return by_kind[static_cast<std::size_t>(kind) % by_kind.size()];
 }
 
-Status check_part_profile(const PartProfile& profile) {
+Status validate_part_profile(const PartProfile& profile) {
     if (profile.name.empty()) return Error{"a part profile needs a name"};
     for (const auto& [joint, name] :
          {std::pair(&profile.hinge, "hinge"), {&profile.latch, "latch"}, {&profile.mount, "mount"}}) {

@@ -13,7 +13,7 @@ constexpr double longest_tick_s = 1.0 / 30;
 
 void upload_atlas(GLuint texture) {
     constexpr int smallest_level = 4; // four texels a cell; any smaller would mix the cells
-    const DebrisAtlas& atlas = debris_atlas();
+    const Image& atlas = debris_atlas();
     bind_texture(Unit::base, texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, atlas.width, atlas.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  atlas.rgba.data());

@@ -4,7 +4,7 @@
 #include "scene/paint_textures.hpp"
 
 #include <crumple/car_meshes.hpp>
-#include <crumple/crash.hpp>
+#include <crumple/gltf_export.hpp>
 
 #include <algorithm>
 #include <tuple>

@@ -1,7 +1,7 @@
 // The figures that a crash laboratory reports.
 #pragma once
 
-#include <crumple/crash.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::scene {
 

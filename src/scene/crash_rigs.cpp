@@ -1,7 +1,7 @@
 #include "core/trig.hpp"
 #include "lattice/lattice.hpp"
 
-#include <crumple/crash.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple {
 namespace {

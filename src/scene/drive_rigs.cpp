@@ -1,9 +1,9 @@
 #include "core/failure.hpp"
 #include "core/trig.hpp"
 
-#include <crumple/drive_tests.hpp>
 #include <crumple/driving.hpp>
 #include <crumple/pad.hpp>
+#include <crumple/tools/drive_tests.hpp>
 #include <crumple/world.hpp>
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "scene/crash_figures.hpp"
 #include "world/world_state.hpp"
 
-#include <crumple/gltf_export.hpp>
 #include <crumple/replay.hpp>
 #include <crumple/swap.hpp>
+#include <crumple/tools/crash.hpp>
 
 #include <fmt/format.h>
 
@@ -100,10 +100,10 @@ private:
         return std::ranges::find(simulation_.cars(), car) - simulation_.cars().begin();
     }
 
-    bool is_rigid(CarId car) const { return !world_.state().find(car)->uses_lattice(); }
+    bool is_rigid(CarId car) const { return !WorldState::of(world_).find(car)->uses_lattice(); }
 
     scene::Crush crush_of(CarId id) const {
-        const Car& car = *world_.state().find(id);
+        const Car& car = *WorldState::of(world_).find(id);
         return scene::measure_crush(car.kind->model->lattice, car.crushed_shape_m());
     }
 
@@ -121,7 +121,7 @@ private:
     // The host stops a rigid car at a stroke, and then moves it out of what it met without giving it speed. So its
     // velocity is the body's own, changing evenly through the tick, and not that of its path.
     std::span<const FloorSample> rigid_samples(const CarRecord& record) {
-        const Car& car = *world_.state().find(record.before.id);
+        const Car& car = *WorldState::of(world_).find(record.before.id);
         rigid_samples_ = car.floor_trace;
         const Vec3 from_mps = record.trace.empty() ? record.before.velocity_mps : record.trace.back().velocity_mps;
         const Vec3 to_mps = car.velocity_at_mps(Vec3(rigid_samples_.back().position_m));
@@ -192,14 +192,6 @@ Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Ve
 }
 
 } // namespace
-
-Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, bool with_replay) {
-    return record_scene(scene, def, with_replay, nullptr);
-}
-
-Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def) {
-    return record_crash(crash, def, nullptr);
-}
 
 Result<Recording> record_scene(const Scene& scene, const SimulationDef& def, bool with_replay,
                                AnimationRecorder* animation) {

@@ -1,5 +1,5 @@
-#include <crumple/crash.hpp>
 #include <crumple/swap.hpp>
+#include <crumple/tools/crash.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -5,7 +5,7 @@
 #include "scene/scene_zones.hpp"
 
 #include <crumple/bake.hpp>
-#include <crumple/part_profile_file.hpp>
+#include <crumple/part_profiles.hpp>
 #include <crumple/swap.hpp>
 
 #include <algorithm>
@@ -71,7 +71,7 @@ private:
     void read_part_profiles() {
         const auto name = root_.text("part_profiles");
         if (!name) return;
-        const auto profiles = load_part_profiles(scene::path_beside(folder_, *name));
+        const auto profiles = crumple::read_part_profiles(scene::path_beside(folder_, *name));
         if (!profiles) root_.refuse("part_profiles", "cannot be used: " + profiles.error().message);
         scene_.part_profiles = *profiles;
     }
@@ -135,7 +135,7 @@ private:
             return handling_for(model,
                                 static_cast<HandlingPreset>(*table.choice("handling", {"street", "arcade", "drift"})));
         }
-        const Result<Handling> handling = load_handling(scene::path_beside(folder_, *name), model);
+        const Result<Handling> handling = crumple::read_handling(scene::path_beside(folder_, *name), model);
         if (!handling) table.refuse("handling", "cannot be used: " + handling.error().message);
         return *handling;
     }

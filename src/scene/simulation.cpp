@@ -127,7 +127,7 @@ bool Simulation::is_at_rest() const {
     };
     const auto is_over = [&](const auto& list) { return first_not_done(list, world_) == list.end(); };
     return std::ranges::all_of(scripts_, is_over, &Script::controls) && is_over(blasts_) && is_rubble_at_rest(world_) &&
-           parts_are_still(world_) && std::ranges::all_of(prop_bodies_, is_still) &&
+           are_parts_at_rest(world_) && std::ranges::all_of(prop_bodies_, is_still) &&
            std::ranges::all_of(world_.cars(), [&](CarId car) { return world_.status(car)->asleep; });
 }
 

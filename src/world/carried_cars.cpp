@@ -97,8 +97,8 @@ void follow_carried(WorldState& world, Car& car) {
 }
 
 Status set_car_motion(World& world, CarId car, CarMotion motion) {
-    Host& host = world.state().host;
-    Car* found = world.state().find(car);
+    Host& host = WorldState::of(world).host;
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     if (motion > CarMotion::mirrored) return Error{"that kind of motion is unknown"};
     if (motion == found->motion) return {};
@@ -113,12 +113,12 @@ Status set_car_motion(World& world, CarId car, CarMotion motion) {
 }
 
 std::optional<CarMotion> car_motion(const World& world, CarId car) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     return found != nullptr ? std::optional(found->motion) : std::nullopt;
 }
 
 Status move_car(World& world, CarId car, const Pose& pose, float duration_s) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     if (found->motion != CarMotion::traffic && found->motion != CarMotion::kinematic)
         return Error{"only a traffic or kinematic car can be moved along a path"};
@@ -135,7 +135,7 @@ Status move_car(World& world, CarId car, const Pose& pose, float duration_s) {
     if (is_still(*moving) && is_still(found->state)) return {};
     found->state = *moving;
     found->asleep = false;
-    world.state().host.set_state(found->body, found->state);
+    WorldState::of(world).host.set_state(found->body, found->state);
     return {};
 }
 

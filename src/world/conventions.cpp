@@ -30,12 +30,12 @@ Status validate_conventions(const Conventions& conventions) {
 
 Status set_conventions(World& world, const Conventions& conventions) {
     if (Status valid = validate_conventions(conventions); !valid) return valid;
-    world.state().conventions = conventions;
+    WorldState::of(world).conventions = conventions;
     return {};
 }
 
 const Conventions& conventions_of(const World& world) {
-    return world.state().conventions;
+    return WorldState::of(world).conventions;
 }
 
 Conversion Conversion::from_game(const Conventions& conventions) {

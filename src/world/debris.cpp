@@ -97,9 +97,9 @@ void emit_scrapings(WorldState& world, const Emission& from, Vec3 slide_mps, flo
 }
 
 void clear_debris(World& world) {
-    if (!world.state().debris) return;
-    world.state().debris->field.clear();
-    world.state().debris->footings.clear();
+    if (!WorldState::of(world).debris) return;
+    WorldState::of(world).debris->field.clear();
+    WorldState::of(world).debris->footings.clear();
 }
 
 } // namespace crumple

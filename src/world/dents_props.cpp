@@ -101,12 +101,12 @@ Result<DentableMesh> undented_prop_mesh(const TriangleMesh& built, bool simd) {
 }
 
 Status make_dentable(World& world, BodyId body, const DentablePropDef& def) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     if (!state.host.has_body(body)) return Error{"there is no such body in this world"};
     if (state.car_of(body) != nullptr) return Error{"a car is dented by its damage model, and cannot be made a prop"};
     if (!(def.toughness >= 0.01F && def.toughness <= 1000))
         return Error{"a prop's toughness must be from 0.01 to 1000"};
-    if (Status valid = check_dent_settings(def.settings); !valid) return valid;
+    if (Status valid = validate_dent_settings(def.settings); !valid) return valid;
     Result<TriangleMesh> built = dent::fine_mesh(def.shape, def.settings.wrinkle_m / edges_per_wrinkle);
     if (!built) return built.error();
     Result<DentableMesh> mesh = undented_prop_mesh(*built, state.def.simd);
@@ -129,8 +129,8 @@ Status make_dentable(World& world, BodyId body, const DentablePropDef& def) {
 }
 
 std::shared_ptr<const Shape> dented_prop_shape(const World& world, BodyId body) {
-    if (!world.state().dents) return nullptr;
-    std::vector<DentableProp>& props = world.state().dents->props;
+    if (!WorldState::of(world).dents) return nullptr;
+    std::vector<DentableProp>& props = WorldState::of(world).dents->props;
     const auto prop = place_of(props, body);
     return prop != props.end() && prop->body == body ? prop->dented : nullptr;
 }

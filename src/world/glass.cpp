@@ -239,13 +239,13 @@ void fit_new_pane(Car& car, int pane) {
 }
 
 Result<PaneView> pane_status(const World& world, CarId car, int pane) {
-    const Result<Car*> found = car_with_pane(world.state(), car, pane);
+    const Result<Car*> found = car_with_pane(WorldState::of(world), car, pane);
     if (!found) return found.error();
     return view_of(**found, pane);
 }
 
 Status break_pane(World& world, CarId car, int pane) {
-    const Result<Car*> found = car_with_pane(world.state(), car, pane);
+    const Result<Car*> found = car_with_pane(WorldState::of(world), car, pane);
     if (!found) return found.error();
     const std::optional<PartStatus> part = part_status(world, car, (*found)->kind->model->panes[pane].part);
     if (part && part->state == PartState::gone) return Error{"the part that held this pane is gone"};
@@ -255,7 +255,7 @@ Status break_pane(World& world, CarId car, int pane) {
 }
 
 Status replace_pane(World& world, CarId car, int pane) {
-    const Result<Car*> found = car_with_pane(world.state(), car, pane);
+    const Result<Car*> found = car_with_pane(WorldState::of(world), car, pane);
     if (!found) return found.error();
     fit_new_pane(**found, pane);
     return {};

@@ -157,7 +157,7 @@ void forget_hits(WorldState& world, Car& car) {
 const System hand_hit_system{.step = land_waiting_hits, .reset_car = forget_hits};
 
 Status apply_hit(World& world, CarId car, const HitDef& hit) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     const Car* found = state.find(car);
     if (found == nullptr) return stale_car_error();
     if (Status valid = check(hit); !valid) return valid;

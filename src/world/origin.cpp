@@ -102,7 +102,7 @@ void shift_debris(const Host& host, WorldDebris& debris, Vec3 by_m) {
 Status shift_origin(World& world, Vec3 new_origin_m, MovedBodies bodies) {
     if (!(glm::length(new_origin_m) <= longest_shift_m))
         return Error{"the new origin must be within 1,000 km of the old"};
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     const Vec3 by_m = -new_origin_m;
     if (bodies == MovedBodies::by_crumple || state.reports) shift_bodies(state, by_m);
     for (const auto& car : state.cars) shift_car(*car, by_m);

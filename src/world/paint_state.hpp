@@ -7,6 +7,9 @@
 
 namespace crumple {
 
+inline constexpr int paint_queue_size = 32;    // marks that one car may have waiting
+inline constexpr int paint_marks_per_tick = 2; // drawn on each car
+
 struct CarPaint {
     SharedPaintMap map;
     std::array<PaintMark, paint_queue_size> queue; // oldest first

@@ -44,7 +44,7 @@ void make_spare(WorldState& world, Car& car) {
 
 Status fill_pool(World& world, const SharedCarModel& model, int count) {
     if (count < 0 || count > most_spares) return Error{"a pool holds from 0 to 10,000 cars of a model"};
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     for (int spares = pooled_count(world, model); spares < count; ++spares) {
         const Result<CarId> car = world.add_car({model, parking_place(state.pool.size() + 1)});
         if (!car) return car.error();
@@ -54,12 +54,12 @@ Status fill_pool(World& world, const SharedCarModel& model, int count) {
 }
 
 int pooled_count(const World& world, const SharedCarModel& model) {
-    return static_cast<int>(
-        std::ranges::count_if(world.state().pool, [&](const auto& spare) { return spare->kind->model == model; }));
+    return static_cast<int>(std::ranges::count_if(WorldState::of(world).pool,
+                                                  [&](const auto& spare) { return spare->kind->model == model; }));
 }
 
 Result<CarId> take_from_pool(World& world, const CarDef& def) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     const auto spare = std::find_if(state.pool.rbegin(), state.pool.rend(),
                                     [&](const auto& car) { return car->kind->model == def.model; });
     if (spare == state.pool.rend()) return world.add_car(def);
@@ -82,14 +82,14 @@ Result<CarId> take_from_pool(World& world, const CarDef& def) {
 }
 
 Status return_to_pool(World& world, CarId car) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
-    make_spare(world.state(), *found);
+    make_spare(WorldState::of(world), *found);
     return {};
 }
 
 void empty_pool(World& world) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     for (const auto& spare : state.pool) {
         state.host.remove_body(spare->body);
         state.cars_by_body.erase(spare->body);

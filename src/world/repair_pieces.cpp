@@ -19,11 +19,11 @@ Status no_such(const char* thing, int index, std::size_t count) {
 
 template <class Mend>
 Status mend_gear(World& world, CarId id, const Mend& mend) {
-    Car* car = world.state().find(id);
+    Car* car = WorldState::of(world).find(id);
     if (car == nullptr) return stale_car_error();
     if (Status mended = mend(*car); !mended) return mended;
     car->gear.note_repair(shape_for_mechanics_m(*car));
-    raise_repaired(world.state(), *car);
+    raise_repaired(WorldState::of(world), *car);
     return {};
 }
 
@@ -32,7 +32,7 @@ Status mend_gear(World& world, CarId id, const Mend& mend) {
 Status replace_wheel(World& world, CarId car, int wheel) {
     return mend_gear(world, car, [&](Car& found) {
         Status valid = no_such("wheel", wheel, found.kind->model->wheels.size());
-        if (valid) found.gear.replace_wheel(world.state().host, found, wheel);
+        if (valid) found.gear.replace_wheel(WorldState::of(world).host, found, wheel);
         return valid;
     });
 }
@@ -70,9 +70,9 @@ Status replace_engine(World& world, CarId car) {
 
 Status fit_new_part(World& world, CarId car, int part) {
     if (Status refitted = refit_part(world, car, part); !refitted) return refitted;
-    Car& found = *world.state().find(car);
+    Car& found = *WorldState::of(world).find(car);
     const CarModel& model = *found.kind->model;
-    restore_swap_panels(world.state(), found, part);
+    restore_swap_panels(WorldState::of(world), found, part);
     for (int pane = 0; pane < std::ssize(model.panes); ++pane) {
         if (model.panes[pane].part != part) continue;
         if (Status glazed = replace_pane(world, car, pane); !glazed) return glazed;
@@ -85,7 +85,7 @@ Status fit_new_part(World& world, CarId car, int part) {
 }
 
 Status repair_all(World& world, CarId car) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     return mend_gear(world, car, [&](Car& found) {
         const CarModel& model = *found.kind->model;
         for (const System* system : systems()) {

@@ -112,14 +112,14 @@ void raise_repaired(WorldState& world, const Car& car) {
 }
 
 Status straighten(World& world, CarId car, const StraightenDef& def) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     if (!is_finite(def.centre_m)) return Error{"the centre of a repair must be finite"};
     if (!(def.radius_m > 0)) return Error{"the radius of a repair must be positive"};
     if (!(def.duration_s >= 0 && def.duration_s <= longest_duration_s))
         return Error{"the duration of a repair must be from 0 to 3,600 s"};
     if (def.duration_s == 0) {
-        advance(world.state(), *found, def, 0, 1);
+        advance(WorldState::of(world), *found, def, 0, 1);
         return {};
     }
     if (!found->repairs) found->repairs = make_state<CarRepairs>();
@@ -130,15 +130,15 @@ Status straighten(World& world, CarId car, const StraightenDef& def) {
 }
 
 bool is_straightening(const World& world, CarId car) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     return found != nullptr && found->repairs;
 }
 
 void stop_straightening(World& world, CarId car) {
     if (!is_straightening(world, car)) return;
-    Car& found = *world.state().find(car);
+    Car& found = *WorldState::of(world).find(car);
     found.repairs.reset();
-    if (!found.live) give_shape(world.state(), found, found.shape_m, true);
+    if (!found.live) give_shape(WorldState::of(world), found, found.shape_m, true);
 }
 
 } // namespace crumple

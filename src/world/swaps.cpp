@@ -169,7 +169,7 @@ void restore_swap_panels(WorldState& /*world*/, Car& car, Vec3 undamaged_m, floa
 }
 
 Status set_swap_settings(World& world, CarId car, const SwapSettings& settings) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     for (const float strength_mps : {settings.end_strength_mps, settings.side_strength_mps}) {
         if (!(strength_mps >= 0.1F && strength_mps <= 1000))
@@ -180,13 +180,13 @@ Status set_swap_settings(World& world, CarId car, const SwapSettings& settings) 
 }
 
 std::optional<SwapSettings> swap_settings(const World& world, CarId car) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return std::nullopt;
     return found->swaps ? found->swaps->settings : SwapSettings{};
 }
 
 std::vector<PanelStatus> swap_panels(const World& world, CarId car) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return {};
     if (found->swaps && !found->swaps->panels.empty()) return found->swaps->panels;
     return std::vector<PanelStatus>(found->kind->model->swap_panels.size());

@@ -150,7 +150,7 @@ bool build_piece(WorldState& world, WorldTerrain::Piece& piece) {
 }
 
 Status add_terrain(World& world, const TerrainDef& def) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     if (state.terrain) return Error{"this world has a terrain already"};
     std::array<const SurfaceDef*, 256> surfaces{};
     for (std::size_t id = 0; id < surfaces.size(); ++id)
@@ -176,18 +176,18 @@ Status add_terrain(World& world, const TerrainDef& def) {
 }
 
 std::span<const Crater> craters(const World& world) {
-    const auto& terrain = world.state().terrain;
+    const auto& terrain = WorldState::of(world).terrain;
     return terrain ? terrain->craters : std::span<const Crater>();
 }
 
 std::optional<float> terrain_height_m(const World& world, Vec2 at_m) {
-    const auto& terrain = world.state().terrain;
+    const auto& terrain = WorldState::of(world).terrain;
     if (!terrain || !terrain->ground.plan->contains(at_m)) return std::nullopt;
     return terrain->ground.height_at_m(at_m);
 }
 
 bool is_rubble_at_rest(const World& world) {
-    const WorldState& state = world.state();
+    const WorldState& state = WorldState::of(world);
     return !state.terrain || std::ranges::all_of(state.terrain->heaps, [&](const WorldTerrain::Heap& heap) {
         return std::ranges::all_of(heap.bodies, [&](BodyId body) { return state.host.is_asleep(body); });
     });

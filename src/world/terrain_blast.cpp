@@ -37,7 +37,7 @@ Vec3 impulse_ns(const BlastDef& def, float share, Vec3 centre_m, float mass_kg) 
 
 // A live car's body is a proxy, so cars are pushed through their loads.
 Status strike_cars(World& world, const BlastDef& def) {
-    for (const auto& car : world.state().cars) {
+    for (const auto& car : WorldState::of(world).cars) {
         const Pose& pose = car->state.pose;
         const Vec3 nearest_m = glm::clamp(pose.to_local(def.point_m), car->bounds_m.low, car->bounds_m.high);
         const float share = exposure(def, pose.to_world(nearest_m));
@@ -86,7 +86,7 @@ Status validate_blast(const BlastDef& def) {
 Result<CraterOutcome> blast(World& world, const BlastDef& def) {
     if (const Status valid = validate_blast(def); !valid) return valid.error();
     if (const Status struck = strike_cars(world, def); !struck) return struck.error();
-    shove_props(world.state(), def);
+    shove_props(WorldState::of(world), def);
 
     const Vec2 centre_m(def.point_m.x, def.point_m.z);
     const std::optional<float> ground_m = terrain_height_m(world, centre_m);
@@ -96,7 +96,7 @@ Result<CraterOutcome> blast(World& world, const BlastDef& def) {
     const float radius_m = std::sqrt(std::max(def.radius_m * def.radius_m - above_m * above_m, 0.0F));
     if (radius_m < 0.9F * least_crater_radius_m) return CraterOutcome{};
     const auto fresh =
-        static_cast<std::uint32_t>(scramble(scramble(world.state().def.seed) + craters(world).size() + 1));
+        static_cast<std::uint32_t>(scramble(scramble(WorldState::of(world).def.seed) + craters(world).size() + 1));
     return dig_crater(world, {centre_m, std::clamp(radius_m, least_crater_radius_m, def.radius_m), 0,
                               def.seed != 0 ? def.seed : fresh});
 }

@@ -92,7 +92,7 @@ CraterOutcome throw_rubble(WorldState& world, WorldTerrain& terrain, const Crate
 } // namespace
 
 Result<CraterOutcome> dig_crater(World& world, const Crater& crater, Digging digging) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     if (!state.terrain) return Error{"this world has no terrain to dig"};
     WorldTerrain& terrain = *state.terrain;
     TerrainGround& ground = terrain.ground;

@@ -23,6 +23,9 @@ struct WorldTerrain;
 struct WorldState {
     WorldState(Host& world_host, const WorldDef& world_def) : host(world_host), def(world_def) {}
 
+    static WorldState& of(World& world) { return *world.state_; }
+    static const WorldState& of(const World& world) { return *world.state_; }
+
     // Null for a stale id, and for a body that is no car.
     Car* find(CarId id) const;
     Car* car_of(BodyId body) const;

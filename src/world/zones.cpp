@@ -182,7 +182,7 @@ const lattice::Structure& structure_of(const Car& car) {
 }
 
 Result<ZoneId> add_zone(World& world, CarId car, const ZoneDef& def) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     Result<ZoneDef> accepted = checked(def);
     if (!accepted) return accepted.error();
@@ -195,7 +195,7 @@ Result<ZoneId> add_zone(World& world, CarId car, const ZoneDef& def) {
 }
 
 Status set_zone(World& world, CarId car, ZoneId zone, const ZoneDef& def) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     const Result<Zone*> known = find_zone(found, zone);
     if (!known) return known.error();
     Result<ZoneDef> accepted = checked(def);
@@ -206,7 +206,7 @@ Status set_zone(World& world, CarId car, ZoneId zone, const ZoneDef& def) {
 }
 
 Status remove_zone(World& world, CarId car, ZoneId zone) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (const Result<Zone*> known = find_zone(found, zone); !known) return known.error();
     std::erase_if(found->zones->all, [&](const Zone& known) { return known.id == zone; });
     follow_damage_zones(*found);
@@ -214,13 +214,13 @@ Status remove_zone(World& world, CarId car, ZoneId zone) {
 }
 
 std::span<const Zone> zones_of(const World& world, CarId car) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     return found != nullptr && found->zones ? found->zones->all : std::span<const Zone>();
 }
 
 Result<HitTally> hit_tally(const World& world, CarId car, std::string_view name) {
     HitTally sum;
-    const Status found = for_each_tally(world.state().find(car), name, [&](const HitTally& tally) {
+    const Status found = for_each_tally(WorldState::of(world).find(car), name, [&](const HitTally& tally) {
         sum = {sum.hits + tally.hits, sum.energy_j + tally.energy_j, sum.thresholds + tally.thresholds};
     });
     if (!found) return found.error();
@@ -228,7 +228,7 @@ Result<HitTally> hit_tally(const World& world, CarId car, std::string_view name)
 }
 
 Status reset_hit_zones(World& world, CarId car, std::string_view name) {
-    return for_each_tally(world.state().find(car), name, [](HitTally& tally) { tally = {}; });
+    return for_each_tally(WorldState::of(world).find(car), name, [](HitTally& tally) { tally = {}; });
 }
 
 } // namespace crumple

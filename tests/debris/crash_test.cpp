@@ -5,8 +5,8 @@
 #include "world/debris_crumbs.hpp"
 #include "world/debris_field.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/terrain.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::test {
 namespace {
@@ -24,7 +24,7 @@ void sprinkle(World& world, Vec3 over_m) {
     Random random(1);
     for (int piece = 0; piece < 50; ++piece) {
         const Vec3 position_m = over_m + Vec3{random.between(-0.5F, 0.5F), 0, random.between(-0.5F, 0.5F)};
-        debris_field(world.state()).add({DebrisKind::shard, position_m, position_m});
+        debris_field(WorldState::of(world)).add({DebrisKind::shard, position_m, position_m});
     }
 }
 
@@ -158,7 +158,7 @@ TEST(Debris, NeverChangesTheStateHash) {
     const auto hash_with = [](DetailTier detail, bool more) {
         Trial trial(crash_scene({CrashTest::side, mps(70), stock_car()}), {.world = {.detail = detail}});
         trial.play(0.5F, [&] {
-            if (more) emit_fasteners(trial.world().state(), {{0, 2, 0}});
+            if (more) emit_fasteners(WorldState::of(trial.world()), {{0, 2, 0}});
         });
         EXPECT_FALSE(pieces_of(trial.world()).empty());
         if (more) clear_debris(trial.world());

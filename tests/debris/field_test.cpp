@@ -210,7 +210,7 @@ TEST(Field, NumbersThatAreNotFiniteThrowNothing) {
 }
 
 TEST(Atlas, HoldsNineShapesApartWithPremultipliedAlpha) {
-    const DebrisAtlas& atlas = debris_atlas();
+    const Image& atlas = debris_atlas();
     const int cell_px = atlas.width / debris_atlas_cells;
     std::array<int, debris_shape_count> covered{};
     for (int texel = 0; texel < atlas.width * atlas.height; ++texel) {

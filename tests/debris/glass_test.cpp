@@ -1,10 +1,10 @@
 #include "pieces.hpp"
 #include "scene/yard.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/glass.hpp>
 #include <crumple/hits.hpp>
 #include <crumple/parts.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::test {
 namespace {

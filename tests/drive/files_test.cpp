@@ -41,11 +41,11 @@ class Files : public testing::Test {
 protected:
     Result<Tyre> tyre(std::string_view text) {
         EXPECT_TRUE(write_file(folder / "a.tir", text));
-        return load_tyre(folder / "a.tir");
+        return read_tyre(folder / "a.tir");
     }
     Result<Handling> handling(std::string_view text) {
         EXPECT_TRUE(write_file(folder / "a.toml", text));
-        return load_handling(folder / "a.toml", car);
+        return read_handling(folder / "a.toml", car);
     }
     template <class T>
     static void expect_error(const Result<T>& result, const std::string& words) {
@@ -84,7 +84,7 @@ TEST(MagicFormula, MatchesMeasuredTyresWithinTwoPerCent) {
                                          std::pair{"mf_185_80R14.tir", Figures{1.09F, 0.94F, 0.83F, 0.15F, 790}},
                                          std::pair{"suv_Pac02Tire.tir", Figures{1.14F, 1.01F, 0.71F, 0.16F, 2070}}}) {
         SCOPED_TRACE(name);
-        const Result<Tyre> tyre = load_tyre(test::shared_folder() / "tyres" / name);
+        const Result<Tyre> tyre = read_tyre(test::shared_folder() / "tyres" / name);
         ASSERT_TRUE(tyre) << tyre.error().message;
         const Figures found = measure(*tyre);
         for (const auto figure : {&Figures::peak_along, &Figures::peak_across, &Figures::locked, &Figures::peak_slip,
@@ -145,7 +145,7 @@ TEST_F(Files, ABadTyreNamesItsFault) {
     expect_error(tyre(replaced(small_tyre, "2.2", "0")), "PDX1 must be from");
     expect_error(tyre(replaced(small_tyre, "newton", "stone")), "unit of force");
     expect_error(tyre(std::string(small_tyre).append("PKY2 = 2")), "another value on line 19");
-    expect_error(load_tyre(folder / "absent.tir"), "absent.tir");
+    expect_error(read_tyre(folder / "absent.tir"), "absent.tir");
 }
 
 TEST_F(Files, ThePresetFilesAgreeWithThePresetsForEveryCar) {
@@ -154,7 +154,7 @@ TEST_F(Files, ThePresetFilesAgreeWithThePresetsForEveryCar) {
           std::pair{"drift.toml", HandlingPreset::drift}}) {
         for (const CarPlan& plan : every_plan()) {
             const CarModel model = FlatRoad(plan).model;
-            const Result<Handling> loaded = load_handling(test::source_folder() / "handling" / name, model);
+            const Result<Handling> loaded = read_handling(test::source_folder() / "handling" / name, model);
             ASSERT_TRUE(loaded) << loaded.error().message;
             EXPECT_TRUE(*loaded == handling_for(model, preset)) << name;
         }

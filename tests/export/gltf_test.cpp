@@ -1,9 +1,9 @@
 #include "scene/yard.hpp"
 #include "support/program.hpp"
 
-#include <crumple/gltf_export.hpp>
 #include <crumple/own_renderer.hpp>
 #include <crumple/terrain.hpp>
+#include <crumple/tools/crash.hpp>
 
 #include <nlohmann/json.hpp>
 

@@ -148,7 +148,7 @@ TEST_P(TickRate, PartsComeOffAndSettle) {
     set_controls(trial.world(), trial.car(), {.brake = 1});
     trial.play(8);
     EXPECT_GT(std::ranges::count(trial.events, EventType::part_detached, &Event::type), 0);
-    EXPECT_TRUE(parts_are_still(trial.world()));
+    EXPECT_TRUE(are_parts_at_rest(trial.world()));
 }
 
 TEST_P(TickRate, AScrapeMarksAsMuch) {

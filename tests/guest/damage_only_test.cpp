@@ -171,7 +171,7 @@ TEST(DamageOnly, LostPartsComeToRestOnTheGamesGround) {
     for (int part = 1; part < std::ssize(stock_car()->parts); ++part)
         or_fail(detach_part(game.damage->world(), game.car, part));
     game.wait(360);
-    EXPECT_TRUE(parts_are_still(game.damage->world()));
+    EXPECT_TRUE(are_parts_at_rest(game.damage->world()));
     for (int part = 1; part < std::ssize(stock_car()->parts); ++part) {
         const LoosePart loose = or_fail(game.damage->take_part(game.car, part));
         float lowest_m = infinity;

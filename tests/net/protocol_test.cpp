@@ -114,7 +114,7 @@ TEST(Protocol, GarbageFromStrangersAndFromAClientHarmsNobody) {
 }
 
 std::vector<Bytes> messages_for_a_joiner(World& world) {
-    Ledger ledger(world.state());
+    Ledger ledger(WorldState::of(world));
     Random random(4);
     for (int tick = 0; tick < 40; ++tick) {
         if (tick % 20 == 0) hit_somewhere(world, world.cars().front(), 60'000, random);
@@ -139,7 +139,11 @@ TEST(Protocol, AClientTakesOrRefusesWhateverAServerSays) {
     const std::vector<Bytes> messages = messages_for_a_joiner(served.world());
     ASSERT_GE(messages.size(), 8U);
     const Bytes poses = encoded(
-        Poses{1, 0, 0, 0, {place_of(served.world().state().host, *served.world().state().find(served.car()), 0)}});
+        Poses{1,
+              0,
+              0,
+              0,
+              {place_of(WorldState::of(served.world()).host, *WorldState::of(served.world()).find(served.car()), 0)}});
     Trial client(online::level_of(scene));
     or_fail(client.world().add_car(car_at({50, 0, 0}).def)); // keeps the model's derived data
     Random random(6);

@@ -77,8 +77,8 @@ TEST(Replication, LoosePartsAndWheelsLieWhereTheServerHasThemAndAWreckIsSmall) {
     party.play(20);
     party.settle(4.5F); // what lies still is sent every 2 s
     EXPECT_EQ(party.differences(guest), "");
-    Car& real = *party.world().state().find(party.car());
-    Car& seen = *guest.world().state().find(guest.client.local_id(party.car()));
+    Car& real = *WorldState::of(party.world()).find(party.car());
+    Car& seen = *WorldState::of(guest.world()).find(guest.client.local_id(party.car()));
     const std::vector<net::Piece> pieces = net::loose_pieces(real);
     ASSERT_EQ(net::loose_pieces(seen), pieces);
     const auto loose = static_cast<int>(pieces.size());
@@ -95,7 +95,8 @@ TEST(Replication, LoosePartsAndWheelsLieWhereTheServerHasThemAndAWreckIsSmall) {
     EXPECT_GE(resting, 5);
     std::size_t bytes = 0;
     for (std::size_t facet = 0; facet < net::facet_count; ++facet)
-        bytes += net::write_facet(*party.world().state().find(party.car()), static_cast<net::Facet>(facet)).size();
+        bytes +=
+            net::write_facet(*WorldState::of(party.world()).find(party.car()), static_cast<net::Facet>(facet)).size();
     std::printf("a wreck with %d loose pieces takes %zu bytes\n", loose, bytes);
     EXPECT_LT(bytes, 16'000U);
 }

@@ -129,7 +129,7 @@ test_the_shared_runtime_exports_exactly_the_public_symbols() {
     "$NM" --dynamic --defined-only --just-symbols --demangle "$runtime" >readable
     expect grep -q '^crumple::World::step()' readable
     expect lacks -v '^crumple::' readable
-    # Every name in an exported signature is in the public headers, and only the world's own accessors pass its state.
+    # Every name in an exported signature is in the public headers, and none passes the world's inner state.
     cat "${headers[@]}" | grep -oE '\w+' | sort -u >public_names
     expect lacks -vxFf public_names <(grep -oP 'crumple::\K[\w:]+' readable | tr -s : '\n' | sort -u)
     expect lacks -E 'crumple::(WorldState|Car)\b' readable

@@ -2,10 +2,10 @@
 #include "world/paint.hpp"
 #include "world/paint_state.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/image.hpp>
 #include <crumple/paint.hpp>
 #include <crumple/parts.hpp>
+#include <crumple/tools/crash.hpp>
 
 #include <set>
 
@@ -64,13 +64,13 @@ Scene scrape_scene() {
 class CarPaintTest : public testing::Test {
 protected:
     CarContact touch(Vec3 velocity_mps, Vec3 point_m = door_m()) {
-        Car& car = *trial.world().state().find(trial.car());
+        Car& car = *WorldState::of(trial.world()).find(trial.car());
         return {&car, trial.simulation().props()[0], trial.world().time_s(), point_m, {-1, 0, 0}, velocity_mps,
                 10,   locate(car, point_m)};
     }
     // Returns how many events they raise.
     std::size_t tell(std::vector<CarContact> contacts, std::vector<Hit> hits = {}) {
-        WorldState& world = trial.world().state();
+        WorldState& world = WorldState::of(trial.world());
         world.events.clear();
         world.contacts = std::move(contacts);
         world.hits = std::move(hits);
@@ -145,7 +145,7 @@ TEST(Impacts, AnOpenDoorIsMarkedWhereItIsHit) {
 
     // A hit on the body beside the doorway reaches where the door would be.
     or_fail(respray(trial.world(), trial.car()));
-    Car& car = *trial.world().state().find(trial.car());
+    Car& car = *WorldState::of(trial.world()).find(trial.car());
     const MarkSite site = site_of({.car = &car, .normal = {-1, 0, 0}, .spot = locate(car, {door_m().x, 0.6F, -0.4F})});
     EXPECT_EQ(site.parts & part_bit(door), 0U);
     EXPECT_NE(site.parts & part_bit(0), 0U);

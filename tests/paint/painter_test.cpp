@@ -77,8 +77,8 @@ protected:
     Painter painter = painter_of(std::array{left, right, roof});
 };
 
-PaintArt plain_art(int width, int height, std::array<std::uint8_t, 4> rgba) {
-    PaintArt art{width, height, Bytes(std::size_t{4} * width * height)};
+Image plain_art(int width, int height, std::array<std::uint8_t, 4> rgba) {
+    Image art{width, height, Bytes(std::size_t{4} * width * height)};
     for (std::size_t at = 0; at < art.rgba.size(); ++at) art.rgba[at] = rgba[at % 4];
     return art;
 }
@@ -149,7 +149,7 @@ TEST_F(PainterTest, ASideScrapeNeverReachesTheRoofButADentDoes) {
 }
 
 TEST_F(PainterTest, AGroovesWallsLeanTowardsEachOther) {
-    PaintArt atlas = plain_art(1024, 2048, {255, 255, 0, 0});
+    Image atlas = plain_art(1024, 2048, {255, 255, 0, 0});
     for (std::size_t texel = std::size_t{118} * 1024; texel < std::size_t{138} * 1024; ++texel)
         atlas.rgba[4 * texel + 3] = 255;
     const auto art = or_fail(make_paint_patterns({}, atlas));
@@ -225,7 +225,7 @@ TEST_F(PainterTest, BadInputIsRefused) {
     EXPECT_FALSE(make_paint_patterns({4, 4}, {}));
     EXPECT_FALSE(make_paint_patterns({}, plain_art(8, 8, {})));
     EXPECT_FALSE(make_paint_map(64, {}));
-    EXPECT_FALSE(check_impact_severities(std::array{ImpactSeverity{10, 1}, ImpactSeverity{5, 1}}));
+    EXPECT_FALSE(validate_impact_severities(std::array{ImpactSeverity{10, 1}, ImpactSeverity{5, 1}}));
 }
 
 TEST(ScrapeMark, SpeedChoosesAmongTheEightWithASeededOffset) {
@@ -243,9 +243,9 @@ TEST(ScrapeMark, SpeedChoosesAmongTheEightWithASeededOffset) {
     EXPECT_GT(fast.strength, slow.strength);
 }
 
-TEST(PaintArt, IsSeededAndRisesInSeverity) {
+TEST(Image, IsSeededAndRisesInSeverity) {
     EXPECT_NE(generate_crumple_pattern(1).rgba, generate_crumple_pattern(2).rgba);
-    const PaintArt atlas = generate_scratch_atlas(1);
+    const Image atlas = generate_scratch_atlas(1);
     ASSERT_EQ(atlas.rgba.size(), 4U * 1024 * 2048);
     std::array<int, scratch_count> wear{};
     for (std::size_t at = 0; at < atlas.rgba.size(); at += 4) {

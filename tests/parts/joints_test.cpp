@@ -2,7 +2,7 @@
 #include "core/random.hpp"
 #include "part_trial.hpp"
 
-#include <crumple/part_profile_file.hpp>
+#include <crumple/part_profiles.hpp>
 
 namespace crumple::test {
 namespace {
@@ -111,7 +111,7 @@ TEST(Joints, ProfilesRetuneABakedCar) {
     const std::filesystem::path file = folder / "profiles.toml";
     const auto load = [&](std::string_view text) {
         or_fail(write_file(file, Bytes(text.begin(), text.end())));
-        return load_part_profiles(file);
+        return read_part_profiles(file);
     };
     Scene scene = crash_of(CrashTest::wall, 56);
     scene.part_profiles = or_fail(

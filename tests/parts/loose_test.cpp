@@ -75,7 +75,7 @@ TEST(LooseParts, KeepTheirDentsWhileTheCarTakesMore) {
     const int bumper = trial.index("bumper_front");
     ASSERT_EQ(trial.part(bumper).state, PartState::loose);
     trial.play(3);
-    EXPECT_TRUE(parts_are_still(trial.world()));
+    EXPECT_TRUE(are_parts_at_rest(trial.world()));
     const CarView first = trial.view();
     const parts::Geometry geometry(*first.model, bumper);
     EXPECT_GT(glm::distance(geometry.probes[1].under(first.parts[bumper].nodes_m), geometry.probes[1].undamaged_m),

@@ -6,8 +6,8 @@
 #include "parts/geometry.hpp"
 #include "scene/yard.hpp"
 
-#include <crumple/crash.hpp>
 #include <crumple/parts.hpp>
+#include <crumple/tools/crash.hpp>
 
 namespace crumple::test {
 

@@ -15,7 +15,7 @@ TEST(Swinging, AGameOpensAndShutsEveryHingedPart) {
         }
         trial.play(4, [&] { ASSERT_FALSE(trial.status().lattice_live); });
         EXPECT_TRUE(trial.status().asleep) << name;
-        EXPECT_TRUE(parts_are_still(trial.world())) << name;
+        EXPECT_TRUE(are_parts_at_rest(trial.world())) << name;
         for (const int part : hinged) {
             EXPECT_GT(trial.part(part).open_rad, 0.95) << name << " " << part;
             EXPECT_LT(sunk_m(trial.view(), part), 0.01) << name << " " << part;
@@ -80,7 +80,7 @@ TEST(Swinging, ADoorThatLeansOnAPostComesToRest) {
     trial.play(5);
     EXPECT_NEAR(trial.part(door_name).open_rad, 0.55, 0.2);
     EXPECT_TRUE(trial.status().asleep);
-    EXPECT_TRUE(parts_are_still(trial.world()));
+    EXPECT_TRUE(are_parts_at_rest(trial.world()));
 }
 
 TEST(Swinging, ALatchWithHalfItsHealthOrLessDoesNotCatch) {

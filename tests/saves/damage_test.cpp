@@ -108,9 +108,9 @@ TEST_P(SavedDamage, CompactSectionsAreSmallAndKeepTheShapeWithinTwoMillimetres) 
     std::array<std::size_t, section_count> sizes{};
     for (int index = 0; index < section_count; ++index) {
         const auto section = static_cast<Section>(index);
-        const Bytes bytes = write_section(*crashed.world().state().cars[0], section, Precision::compact);
+        const Bytes bytes = write_section(*WorldState::of(crashed.world()).cars[0], section, Precision::compact);
         sizes[index] = bytes.size();
-        or_fail(read_section(peer.world().state(), *peer.world().state().cars[0], section, bytes))();
+        or_fail(read_section(WorldState::of(peer.world()), *WorldState::of(peer.world()).cars[0], section, bytes))();
         std::printf("section %d: %zu bytes\n", index, bytes.size());
     }
     expect_alike(crashed.view(), peer.view(), 0.002F);
@@ -132,7 +132,7 @@ TEST(DamageFile, ACarWithEveryPartOffStillFitsInSixteenKilobytes) {
     Trial crashed = wreck(DamageModel::lattice);
     for (int part = 1; part < std::ssize(stock_car()->parts); ++part)
         std::ignore = detach_part(crashed.world(), crashed.car(), part);
-    const Car& car = *crashed.world().state().cars[0];
+    const Car& car = *WorldState::of(crashed.world()).cars[0];
     const std::size_t size = write_section(car, Section::shape, Precision::compact).size() +
                              write_section(car, Section::parts, Precision::compact).size();
     std::printf("shape and parts: %zu bytes\n", size);

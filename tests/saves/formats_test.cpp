@@ -108,7 +108,7 @@ void try_mutations(Trial& trial, int count, const Load& load) {
 TEST(Mutations, OfSections) {
     Trial trial = recorded_toys();
     stop_recording(trial.world());
-    WorldState& state = trial.world().state();
+    WorldState& state = WorldState::of(trial.world());
     try_mutations(trial, mutations(500), [&](Random& random) {
         const auto section = static_cast<Section>(random.below(section_count));
         const Bytes bytes = write_section(*state.cars[0], section, static_cast<Precision>(random.below(2)));

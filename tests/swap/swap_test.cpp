@@ -192,7 +192,7 @@ TEST(Swap, KeepsTheDentsOfTheLattice) {
 TEST(Swap, PanelsCanBeRestoredOneByOne) {
     Trial trial(parked());
     for (const char* name : {"door_front_left", "rear"}) strike(trial, name, 15000);
-    WorldState& world = trial.world().state();
+    WorldState& world = WorldState::of(trial.world());
     const std::vector<SwapPanel>& panels = stock_car()->swap_panels;
     restore_swap_panels(world, *world.cars[0], panels[panel_named(*stock_car(), "door_front_left")].part);
     EXPECT_EQ(panel_of(trial, "door_front_left").health, 1);

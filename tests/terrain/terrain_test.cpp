@@ -3,7 +3,7 @@
 #include "support/stock_car.hpp"
 #include "town.hpp"
 
-#include <crumple/crash.hpp>
+#include <crumple/tools/crash.hpp>
 
 #include <gtest/gtest.h>
 

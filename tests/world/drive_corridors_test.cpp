@@ -1,7 +1,7 @@
 // What real cars do on all-season tyres; docs/driving.md says which ranges are measured and which are estimates.
 #include "test_drive.hpp"
 
-#include <crumple/drive_tests.hpp>
+#include <crumple/tools/drive_tests.hpp>
 
 #include <gtest/gtest.h>
 

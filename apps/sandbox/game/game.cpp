@@ -232,7 +232,7 @@ bool Game::restart(const SharedCarModel& model) {
     cameras.cut();
     if (changes_car) settings.paint_colour.reset();
     if (changes_car && handling_file_) {
-        const Result<Handling> handling = load_handling(handling_file_->file(), *model);
+        const Result<Handling> handling = read_handling(handling_file_->file(), *model);
         last_good_handling_ = handling ? std::optional(*handling) : std::nullopt;
     }
     if (!offers(handling_)) handling_ = HandlingChoice::street;
@@ -302,7 +302,7 @@ void Game::apply_handling() {
 
 Status Game::watch_handling(const fs::path& file) {
     FileWatch watch(file);
-    const Result<Handling> handling = load_handling(file, *scene_.cars.front().def.model);
+    const Result<Handling> handling = read_handling(file, *scene_.cars.front().def.model);
     if (!handling) return handling.error();
     handling_file_ = std::move(watch);
     last_good_handling_ = *handling;

@@ -756,7 +756,7 @@ namespace Crumple
         }
 
         /// <summary>Client zero stands for all.</summary>
-        public static CrumpleTraffic ServerTraffic(CrumpleWorld world, uint client)
+        public static CrumpleNetworkTraffic ServerTraffic(CrumpleWorld world, uint client)
         {
             Check(Native.crumple_server_traffic(world, client, out var result));
             return result;

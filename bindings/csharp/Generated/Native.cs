@@ -339,7 +339,7 @@ namespace Crumple
         public static extern CrumpleResult crumple_server_disconnect(CrumpleWorld world, uint client);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern CrumpleResult crumple_server_traffic(CrumpleWorld world, uint client, out CrumpleTraffic traffic);
+        public static extern CrumpleResult crumple_server_traffic(CrumpleWorld world, uint client, out CrumpleNetworkTraffic traffic);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern CrumpleResult crumple_server_share_motion(CrumpleWorld world, uint body);

@@ -976,7 +976,7 @@ namespace Crumple
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public partial struct CrumpleTraffic
+    public partial struct CrumpleNetworkTraffic
     {
         public ulong SentBytes;
         public ulong ReceivedBytes;
@@ -991,7 +991,7 @@ namespace Crumple
         public CrumpleClientState State;
         public CrumpleCar OwnCar;
         public IntPtr WhyClosed;
-        public CrumpleTraffic Traffic;
+        public CrumpleNetworkTraffic Traffic;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -31,13 +31,13 @@ typedef struct CrumpleClientEvent {
     CrumpleCar car;     // that it drove when it left
 } CrumpleClientEvent;
 
-typedef struct CrumpleTraffic {
+typedef struct CrumpleNetworkTraffic {
     uint64_t sent_bytes;
     uint64_t received_bytes;
     uint64_t refused_datagrams;
     uint64_t waiting_bytes; // that the other side has yet to acknowledge
     float round_trip_s;
-} CrumpleTraffic;
+} CrumpleNetworkTraffic;
 
 typedef int32_t CrumpleClientState;
 enum {
@@ -51,7 +51,7 @@ typedef struct CrumpleClientStatus {
     CrumpleClientState state;
     CrumpleCar own_car;     // none for a spectator
     const char* why_closed; // it lasts until the next call on the client
-    CrumpleTraffic traffic;
+    CrumpleNetworkTraffic traffic;
 } CrumpleClientStatus;
 
 typedef int32_t CrumpleLocalKind;
@@ -71,7 +71,7 @@ CRUMPLE_API CrumpleResult crumple_server_clients(CrumpleWorld world, uint32_t cl
 CRUMPLE_API CrumpleResult crumple_server_assign_car(CrumpleWorld world, uint32_t client, CrumpleCar car);
 CRUMPLE_API CrumpleResult crumple_server_disconnect(CrumpleWorld world, uint32_t client);
 // Client zero stands for all.
-CRUMPLE_API CrumpleResult crumple_server_traffic(CrumpleWorld world, uint32_t client, CrumpleTraffic* traffic);
+CRUMPLE_API CrumpleResult crumple_server_traffic(CrumpleWorld world, uint32_t client, CrumpleNetworkTraffic* traffic);
 // Clients move this body of the level, such as a drum or a gate, as the server does.
 CRUMPLE_API CrumpleResult crumple_server_share_motion(CrumpleWorld world, uint32_t body);
 // Keeps a car, a patch or a body's surface from the clients. Call it before the update that would first send it.

@@ -25,6 +25,7 @@ inline constexpr int smallest_atlas = 256;
 inline constexpr int largest_atlas = 8192;
 inline constexpr std::size_t fewest_wheels = 4;
 inline constexpr std::size_t most_wheels = 16;
+inline constexpr int most_cut_doors = 4; // an artist may model more
 
 // For settings that were filled in by a program rather than read from a file. Throws Failure.
 void check_settings(const BakeSettings& settings);

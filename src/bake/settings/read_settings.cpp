@@ -93,7 +93,7 @@ void read_panels(const TomlTable& root, PanelSettings& panels) {
     if (const auto table = root.table("panels")) {
         panels.cut = table->flag("cut").value_or(panels.cut);
         panels.interiors = table->flag("interiors").value_or(panels.interiors);
-        panels.doors = table->integer("doors", 0, max_doors);
+        panels.doors = table->integer("doors", 0, most_cut_doors);
         if (panels.doors.value_or(0) % 2 != 0) table->refuse("doors", "must be 0, 2 or 4");
         panels.keep_on_body = names(*table, "keep_on_body");
     }

@@ -1,3 +1,4 @@
+#include "bake/settings/limits.hpp"
 #include "bake/settings/words.hpp"
 #include "formats/toml_table.hpp"
 
@@ -152,7 +153,7 @@ keep_on_body = {}
 # To choose what a part is made of, add `nodes = ["Name"]`, or `box_low_m` and `box_high_m`.
 )",
                                    panels.cut, panels.interiors, panels.doors ? "" : "# ",
-                                   panels.doors.value_or(max_doors), list(panels.keep_on_body));
+                                   panels.doors.value_or(bake::most_cut_doors), list(panels.keep_on_body));
     std::set<std::string> given{"body"};
     for (const PartSetting& part : panels.parts) {
         text += given_part(part);

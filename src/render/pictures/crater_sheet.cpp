@@ -1,8 +1,8 @@
 #include "core/failure.hpp"
 #include "render/pictures/studio.hpp"
 
-#include <crumple/crater_pictures.hpp>
 #include <crumple/terrain.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/failure.hpp"
 #include "render/pictures/studio.hpp"
 
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <algorithm>
 

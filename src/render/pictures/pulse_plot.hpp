@@ -2,7 +2,7 @@
 
 #include "render/pictures/canvas.hpp"
 
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 namespace crumple::render {
 

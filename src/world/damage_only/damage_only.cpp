@@ -52,8 +52,8 @@ Result<BodyId> body_of_loose_part(const WorldState& world, CarId car, int part) 
 struct DamageOnly::State {
     explicit State(const DamageOnlyDef& def)
         : host(ground_height_m(def), in_own_terms(def.ground_under)), world(host, def.world) {
-        world.state().conventions = def.conventions;
-        world.state().reports = make_state<Reports>();
+        WorldState::of(world).conventions = def.conventions;
+        WorldState::of(world).reports = make_state<Reports>();
     }
 
     static float ground_height_m(const DamageOnlyDef& def) {
@@ -66,7 +66,7 @@ struct DamageOnly::State {
 
     Conversion in() const { return Conversion::from_game(conventions_of(world)); }
     Conversion out() const { return Conversion::to_game(conventions_of(world)); }
-    Reports& reports() { return *world.state().reports; }
+    Reports& reports() { return *WorldState::of(world).reports; }
 
     MirrorHost host;
     World world;
@@ -109,7 +109,7 @@ Status DamageOnly::shift_origin(Vec3 new_origin_m) {
 }
 
 Status DamageOnly::report_state(CarId car, const BodyState& state) {
-    if (world().state().find(car) == nullptr) return stale_car_error();
+    if (WorldState::of(world()).find(car) == nullptr) return stale_car_error();
     const Result<BodyState> own = checked_car_state(state_->in().state(state));
     if (!own) return own.error();
     keep_state(state_->reports(), car, *own);
@@ -117,8 +117,8 @@ Status DamageOnly::report_state(CarId car, const BodyState& state) {
 }
 
 Status DamageOnly::report_contact(CarId car, const ContactReport& contact) {
-    const Car* found = world().state().find(car);
-    const Car* other = world().state().find(contact.other_car);
+    const Car* found = WorldState::of(world()).find(car);
+    const Car* other = WorldState::of(world()).find(contact.other_car);
     if (found == nullptr || (contact.other_car && other == nullptr)) return stale_car_error();
     if (other == found) return Error{"a car cannot touch itself"};
     const Conversion in = state_->in();
@@ -163,7 +163,7 @@ std::span<const Event> DamageOnly::events() const {
 }
 
 std::optional<WheelDamage> DamageOnly::wheel(CarId car, int wheel) const {
-    Car* found = world().state().find(car);
+    Car* found = WorldState::of(world()).find(car);
     if (found == nullptr || wheel < 0 || wheel >= std::ssize(found->kind->model->wheels)) return std::nullopt;
     const drive::CornerCondition& condition = found->gear.vehicle().corners()[wheel].condition;
     const Conversion out = state_->out();
@@ -177,14 +177,14 @@ std::optional<WheelDamage> DamageOnly::wheel(CarId car, int wheel) const {
 }
 
 std::optional<PartPlace> DamageOnly::part(CarId car, int part) const {
-    const Car* found = world().state().find(car);
+    const Car* found = WorldState::of(world()).find(car);
     if (found == nullptr || part < 0 || part >= std::ssize(found->kind->model->parts)) return std::nullopt;
     const PartState state = found->parts && part > 0 ? state_of(found->parts->parts[part]) : PartState::seated;
     return PartPlace{state, state_->out().pose(part_pose(*found, part))};
 }
 
 std::vector<std::vector<Vec3>> DamageOnly::hulls_m(CarId car) const {
-    const Car* found = world().state().find(car);
+    const Car* found = WorldState::of(world()).find(car);
     if (found == nullptr) return {};
     std::vector<std::vector<Vec3>> hulls =
         lattice::convex_pieces(found->kind->model->lattice, found->crushed_shape_m());
@@ -196,7 +196,7 @@ std::vector<std::vector<Vec3>> DamageOnly::hulls_m(CarId car) const {
 }
 
 std::vector<DebrisPiece> DamageOnly::debris() const {
-    const auto& debris = world().state().debris;
+    const auto& debris = WorldState::of(world()).debris;
     if (!debris) return {};
     DebrisView view = debris->field.view();
     view.flying.insert(view.flying.end(), view.settled->begin(), view.settled->end());
@@ -206,7 +206,7 @@ std::vector<DebrisPiece> DamageOnly::debris() const {
 }
 
 Result<LoosePart> DamageOnly::take_part(CarId car, int part) {
-    const Result<BodyId> body = body_of_loose_part(world().state(), car, part);
+    const Result<BodyId> body = body_of_loose_part(WorldState::of(world()), car, part);
     if (!body) return body.error();
     MirrorHost& host = state_->host;
     host.hand_over(*body);
@@ -217,7 +217,7 @@ Result<LoosePart> DamageOnly::take_part(CarId car, int part) {
 }
 
 Status DamageOnly::report_part(CarId car, int part, const BodyState& state) {
-    const Result<BodyId> body = body_of_loose_part(world().state(), car, part);
+    const Result<BodyId> body = body_of_loose_part(WorldState::of(world()), car, part);
     if (!body) return body.error();
     BodyState own = state_->in().state(state);
     const float turn = glm::length(own.pose.rotation);

@@ -9,12 +9,12 @@ namespace {
 
 template <class Act>
 Status with_part(World& world, CarId car, int part, const Act& act) {
-    Car* found = world.state().find(car);
+    Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     if (part == 0) return Error{"the shell has no joints"};
     if (part < 0 || part >= std::ssize(found->kind->model->parts))
         return Error{"the car has no part " + std::to_string(part)};
-    const PartRef ref(world.state(), *found, part);
+    const PartRef ref(WorldState::of(world), *found, part);
     found->parts->is_busy = true;
     return act(ref);
 }
@@ -50,7 +50,7 @@ int find_part(const CarModel& model, std::string_view name) {
 }
 
 std::optional<PartStatus> part_status(const World& world, CarId car, int part) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     if (found == nullptr || part < 0 || part >= std::ssize(found->kind->model->parts)) return std::nullopt;
     PartStatus status;
     if (!found->parts) {
@@ -119,8 +119,8 @@ Status refit_part(World& world, CarId car, int part) {
 }
 
 Status define_part_profile(World& world, const PartProfile& profile) {
-    if (Status valid = check_part_profile(profile); !valid) return valid;
-    std::vector<PartProfile>& profiles = parts_of(world.state()).profiles;
+    if (Status valid = validate_part_profile(profile); !valid) return valid;
+    std::vector<PartProfile>& profiles = parts_of(WorldState::of(world)).profiles;
     std::erase_if(profiles, [&](const PartProfile& known) { return known.name == profile.name; });
     profiles.push_back(profile);
     return {};
@@ -138,16 +138,17 @@ Status set_part_profile(World& world, CarId car, int part, std::string_view prof
 Status limit_loose_parts(World& world, const LoosePartLimits& limits) {
     if (!(limits.lifetime_s >= 0)) return Error{"a loose part's lifetime must not be negative"};
     if (limits.most < 0) return Error{"the cap on loose parts must not be negative"};
-    parts_of(world.state()).limits = limits;
+    parts_of(WorldState::of(world)).limits = limits;
     return {};
 }
 
-bool parts_are_still(const World& world) {
+bool are_parts_at_rest(const World& world) {
     const auto is_still = [&](const CarPart& part) {
-        if (part.freedom != Freedom::attached) return !part.body.id || world.state().host.is_asleep(part.body.id);
+        if (part.freedom != Freedom::attached)
+            return !part.body.id || WorldState::of(world).host.is_asleep(part.body.id);
         return part.open.rate_radps == 0 && part.droop.rate_radps == 0 && !part.is_straining;
     };
-    return std::ranges::all_of(world.state().cars, [&](const auto& car) {
+    return std::ranges::all_of(WorldState::of(world).cars, [&](const auto& car) {
         return !car->parts || std::ranges::all_of(car->parts->parts, is_still);
     });
 }

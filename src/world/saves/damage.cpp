@@ -114,7 +114,7 @@ Result<SectionChange> read_section(WorldState& world, Car& car, Section section,
 }
 
 Result<Bytes> encode_damage(const World& world, CarId car) {
-    const Car* found = world.state().find(car);
+    const Car* found = WorldState::of(world).find(car);
     if (found == nullptr) return stale_car_error();
     return catch_failure("", [&] {
         Bytes file(Envelope::header_bytes);
@@ -132,7 +132,7 @@ Result<Bytes> encode_damage(const World& world, CarId car) {
 }
 
 Status restore_damage(World& world, CarId car, std::span<const std::uint8_t> bytes) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     Car* found = state.find(car);
     if (found == nullptr) return stale_car_error();
     const auto changes = catch_failure("", [&] { return read_damage(state, *found, bytes); });

@@ -89,7 +89,7 @@ void transfer_world_paint(Archive& archive, WorldState& world) {
     PaintSettings& settings = world.paint->settings;
     archive.list(settings.severities,
                  [&](ImpactSeverity& row) { archive(row.energy_j, row.radius_m, row.strength, row.scuff); });
-    archive.require(static_cast<bool>(check_impact_severities(settings.severities)), "its paint settings are wrong");
+    archive.require(static_cast<bool>(validate_impact_severities(settings.severities)), "its paint settings are wrong");
     archive.within(settings.pool_tiles, 0, std::numeric_limits<int>::max());
     PaintCounts& counts = world.paint->counts;
     archive(counts.drawn_marks, counts.dropped_marks, counts.clipped_marks);

@@ -151,7 +151,7 @@ void transfer_profile(Archive& archive, PartProfile& profile) {
         for (float* figure : {&joint->stiffness_n_per_m, &joint->strength_n, &joint->break_impulse_ns})
             archive.within(*figure, 0, infinity);
     }
-    archive.require(static_cast<bool>(check_part_profile(profile)), "a part profile is out of range");
+    archive.require(static_cast<bool>(validate_part_profile(profile)), "a part profile is out of range");
 }
 
 } // namespace

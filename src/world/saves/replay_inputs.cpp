@@ -11,7 +11,7 @@ namespace {
 
 Status act(World& world, const CarInput& input) {
     const auto [car, action, index] = input;
-    if (world.state().find(car) == nullptr) return stale_car_error();
+    if (WorldState::of(world).find(car) == nullptr) return stale_car_error();
     switch (action) {
         case CarAction::remove_car:
             world.remove_car(car);
@@ -73,7 +73,7 @@ Status act(World& world, const StraightenInput& input) {
 }
 
 Status act(World& world, const BodyInput& input) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     if (!state.host.has_body(input.body)) return Error{"there is no such body in this world"};
     if (state.car_of(input.body) != nullptr) return Error{"a car is moved with a TeleportInput"};
     const auto& [pose, velocity_mps, spin_radps] = input.state;

@@ -18,7 +18,7 @@ namespace {
 
 // Whether each input could be given, which it cannot in a world that has gone another way.
 bool give_inputs(World& world, const ReplayTick& tick, std::uint32_t version) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     bool fits = true;
     for (const WorldInput& input : tick.inputs) fits = carry_out(world, input) && fits;
     for (const auto& [id, bytes] : tick.hands) {

@@ -15,7 +15,7 @@ class Recorder final : public WorldReplay {
 public:
     // Throws Failure.
     Recorder(const World& world, const HostSaves& host) : world_(world), host_(host), start_(snapshot()) {
-        remember(world.state());
+        remember(WorldState::of(world));
     }
 
     void before_tick(WorldState& world) override {
@@ -51,10 +51,10 @@ public:
     }
 
     Status apply(World& world, const WorldInput& input) {
-        note_changes(world.state());
+        note_changes(WorldState::of(world));
         if (Status done = carry_out(world, input); !done) return done;
         tick_.inputs.push_back(input);
-        write_outline(world.state(), outline_);
+        write_outline(WorldState::of(world), outline_);
         return {};
     }
 
@@ -64,7 +64,7 @@ public:
         if (failure_) throw Failure(failure_->message);
         Bytes file(Envelope::header_bytes);
         Archive archive(file);
-        WorldDef def = world_.state().def;
+        WorldDef def = WorldState::of(world_).def;
         transfer_world_def(archive, def);
         archive.count(models_.size());
         for (const SharedCarModel& model : models_) {
@@ -93,8 +93,8 @@ private:
     }
 
     Bytes snapshot() {
-        for (const auto& car : world_.state().cars) keep_model(*car->kind);
-        for (const auto& spare : world_.state().pool) keep_model(*spare->kind);
+        for (const auto& car : WorldState::of(world_).cars) keep_model(*car->kind);
+        for (const auto& spare : WorldState::of(world_).pool) keep_model(*spare->kind);
         return or_fail(encode_snapshot(world_, host_));
     }
 
@@ -127,7 +127,7 @@ private:
 };
 
 Recorder* recorder_of(const World& world) {
-    return static_cast<Recorder*>(world.state().replay.get());
+    return static_cast<Recorder*>(WorldState::of(world).replay.get());
 }
 
 } // namespace
@@ -135,7 +135,7 @@ Recorder* recorder_of(const World& world) {
 Status start_recording(World& world, const HostSaves& host) {
     Result<std::unique_ptr<Recorder>> made = catch_failure("", [&] { return std::make_unique<Recorder>(world, host); });
     if (!made) return made.error();
-    world.state().replay = {made->release(), [](WorldReplay* recorder) { delete recorder; }};
+    WorldState::of(world).replay = {made->release(), [](WorldReplay* recorder) { delete recorder; }};
     return {};
 }
 
@@ -144,7 +144,7 @@ bool is_recording(const World& world) {
 }
 
 void stop_recording(World& world) {
-    world.state().replay.reset();
+    WorldState::of(world).replay.reset();
 }
 
 Result<Bytes> encode_replay(const World& world) {

@@ -205,7 +205,7 @@ Result<Bytes> encode_snapshot(const World& world, const HostSaves& host) {
         Bytes bodies = or_fail(host.save_bodies());
         Bytes file(Envelope::header_bytes);
         Archive archive(file);
-        transfer_world(archive, for_writing(world.state()), nullptr, Depth::whole);
+        transfer_world(archive, for_writing(WorldState::of(world)), nullptr, Depth::whole);
         archive(bodies);
         envelope.seal(file);
         return file;
@@ -214,7 +214,7 @@ Result<Bytes> encode_snapshot(const World& world, const HostSaves& host) {
 
 Status restore_snapshot(World& world, HostSaves& host, std::span<const std::uint8_t> bytes,
                         std::span<const SharedCarModel> models) {
-    WorldState& state = world.state();
+    WorldState& state = WorldState::of(world);
     WorldState read(state.host, state.def);
     const Result<Bytes> bodies = catch_failure("", [&] {
         Archive archive = envelope.open(bytes);

@@ -1,6 +1,6 @@
 // editor MODEL PNG: bakes a model and draws it.
 #include <crumple/bake.hpp>
-#include <crumple/pictures.hpp>
+#include <crumple/tools/pictures.hpp>
 
 #include <iostream>
 

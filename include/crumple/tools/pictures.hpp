@@ -31,6 +31,9 @@ struct CrashSheet {
 // The moments in a row, the wreck from several sides, and the pulse.
 Result<Image> draw_crash_sheet(const CrashSheet& sheet);
 
+// The two largest craters of the frame's terrain, from the street and from above.
+Result<Image> draw_crater_sheet(const std::string& title, const Frame& frame);
+
 // The car as baked; its parts coloured and exploded, with their joints; its panes, lamps and wheels; its lattice.
 Result<Image> draw_bake_preview(const CarModel& car);
 

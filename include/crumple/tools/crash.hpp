@@ -1,7 +1,7 @@
 // Crash test rigs, and the measurement of any scene. See docs/crash-tests.md.
 #pragma once
 
-#include <crumple/model_file.hpp>
+#include <crumple/gltf_export.hpp>
 #include <crumple/scene.hpp>
 
 namespace crumple {
@@ -54,11 +54,11 @@ struct Recording {
     Bytes replay; // if one was asked for; see <crumple/replay.hpp>
 };
 
-Result<Recording> record_scene(const Scene& scene, const SimulationDef& def = {}, bool with_replay = false);
-Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def = {});
-
-// The car as it is, in its own frame: a node for each part, wheel and socket. Marks become textures.
-Result<Model> car_as_model(const CarView& car);
+// These also add every tick to `animation`, unless it is null.
+Result<Recording> record_scene(const Scene& scene, const SimulationDef& def = {}, bool with_replay = false,
+                               AnimationRecorder* animation = nullptr);
+Result<Recording> record_crash(const CrashDef& crash, const SimulationDef& def = {},
+                               AnimationRecorder* animation = nullptr);
 
 std::string report_json(const Recording& recording);
 // report.json, trace.csv, before.glb and after.glb.
