@@ -4,6 +4,7 @@
 #include "recording_output.hpp"
 
 #include <crumple/bake.hpp>
+#include <crumple/derby.hpp>
 #include <crumple/swap.hpp>
 
 #include <fmt/format.h>
@@ -34,6 +35,14 @@ struct CrashOptions {
     std::optional<float> mass_kg;
     std::optional<float> other_mass_kg;
     float toughness = 1;
+    RunOptions run;
+};
+
+struct SimOptions {
+    std::string scene_file;
+    std::string replay_file;
+    std::optional<int> cars;
+    std::optional<float> duration_s;
     RunOptions run;
 };
 
@@ -83,9 +92,12 @@ Status crash(const CrashOptions& options) {
     return recording ? deliver(*recording, options.run.output, animation.get()) : recording.error();
 }
 
-Status simulate(const std::string& scene_file, const std::string& replay_file, const RunOptions& options) {
-    const Result<Scene> scene = read_scene(scene_file, default_stock_folder());
+Status simulate(const SimOptions& sim) {
+    const auto& [scene_file, replay_file, cars, duration_s, options] = sim;
+    if (Status range = check_range("--duration", duration_s, 0.1F, 3600); !range) return range;
+    Result<Scene> scene = read_scene(scene_file, default_stock_folder(), cars);
     if (!scene) return scene.error();
+    scene->duration_s = duration_s.value_or(scene->duration_s);
     print_warnings(scene->warnings);
     const auto animation = options.animation ? std::make_unique<AnimationRecorder>() : nullptr;
     const Result<Recording> recording =
@@ -115,13 +127,13 @@ std::function<Status()> declare_crash(CLI::App& command) {
 }
 
 std::function<Status()> declare_sim(CLI::App& command) {
-    const auto scene_file = std::make_shared<std::string>();
-    const auto options = std::make_shared<RunOptions>();
-    command.add_option("SCENE", *scene_file, "A scene's TOML file, or a track's model")->required();
-    const auto replay_file = std::make_shared<std::string>();
-    command.add_option("--record", *replay_file, "Also write a file for `crumple replay`")->check(not_empty);
-    declare_run_options(command, *options);
-    return [scene_file, replay_file, options] { return simulate(*scene_file, *replay_file, *options); };
+    const auto options = std::make_shared<SimOptions>();
+    command.add_option("SCENE", options->scene_file, "A scene's TOML file, or a track's model")->required();
+    command.add_option("--record", options->replay_file, "Also write a file for `crumple replay`")->check(not_empty);
+    command.add_option("--cars", options->cars, "How many take part in the scene's derby")->check(CLI::Range(1, most_derby_cars));
+    command.add_option("--duration", options->duration_s, "Seconds, instead of the scene's own")->check(plain_number);
+    declare_run_options(command, options->run);
+    return [options] { return simulate(*options); };
 }
 
 const CommandRegistration crash_registration({"crash", "Crash a car in a standard test", declare_crash});

@@ -1,5 +1,6 @@
 #include "recording_output.hpp"
 
+#include <crumple/derby.hpp>
 #include <crumple/tools/pictures.hpp>
 
 #include <fmt/format.h>
@@ -20,13 +21,35 @@ std::vector<std::string> figure_lines(const CarRecord& car) {
             fmt::format("Restitution: {:.2f}", figures.restitution)};
 }
 
+std::vector<std::string> derby_lines(const Recording& recording, std::size_t most_places) {
+    const DerbyState& derby = *recording.derby;
+    const std::vector<int> order = standings(derby);
+    const auto name_of_car = [&](int car) { return fmt::format("#{} {}", car + 1, recording.cars[car].after.model->name); };
+    std::vector<std::string> lines = {
+        fmt::format("{}: {}", derby.phase == DerbyPhase::over ? "Winner" : "In the lead", name_of_car(order.front())),
+        fmt::format("Running after {:.0f} s: {} of {}", std::max(derby.clock_s, 0.0F), derby.running, order.size()),
+        fmt::format("Denting impacts: {}", derby.denting_impacts)};
+    for (std::size_t place = 0; place < std::min(order.size(), most_places); ++place) {
+        const DerbyEntrant& entrant = derby.entrants[order[place]];
+        std::string fate(name_of(entrant.fate));
+        std::ranges::replace(fate, '_', ' ');
+        lines.push_back(fmt::format("{}. {}: {:.0f} points", place + 1, name_of_car(order[place]), entrant.score));
+        if (entrant.fate != DerbyFate::running) lines.back() += fmt::format(", {} at {:.0f} s", fate, entrant.out_at_s);
+    }
+    return lines;
+}
+
+std::vector<std::string> summary_lines(const Recording& recording, std::size_t most_places) {
+    return recording.derby ? derby_lines(recording, most_places) : figure_lines(recording.cars[0]);
+}
+
 std::string caption_for(double time_s) {
     return std::abs(time_s) < 1 ? fmt::format("{:.0f} ms", time_s * 1000) : fmt::format("{:.1f} s", time_s);
 }
 
 CrashSheet sheet_of(const Recording& recording) {
     const CarRecord& car = recording.cars[0];
-    CrashSheet sheet{.title = recording.title, .figures = figure_lines(car)};
+    CrashSheet sheet{.title = recording.title, .figures = summary_lines(recording, 0)};
     for (const Frame& frame : recording.frames)
         sheet.moments.push_back({frame, caption_for(frame.time_s - recording.zero_s)});
     // A landing is seen from the side, like the motion that led to it.
@@ -78,7 +101,8 @@ Status deliver(const Recording& recording, const OutputOptions& options, const A
         return {};
     }
     fmt::print("{}\n", recording.title);
-    for (const std::string& line : figure_lines(recording.cars[0])) fmt::print("  {}\n", line);
+    constexpr std::size_t printed_places = 30;
+    for (const std::string& line : summary_lines(recording, printed_places)) fmt::print("  {}\n", line);
     fmt::print("{} holds {}\n", folder.string(), files);
     return {};
 }

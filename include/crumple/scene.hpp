@@ -30,6 +30,8 @@ struct SceneProp {
     Vec3 colour{0.45F};           // linear; for a prop without a surface
     float dent_toughness = 0;     // above 0, cars dent it: 1 suits an oil drum, and 20 a guard rail
     bool collider_follows_dents = false;
+    BodyKind kind = BodyKind::scenery;
+    std::shared_ptr<const Shape> look; // drawn in place of the body's shape
 };
 
 struct TimedBlast {
@@ -38,6 +40,9 @@ struct TimedBlast {
 };
 
 struct TerrainDef; // <crumple/terrain.hpp>
+struct DerbyDef;   // <crumple/derby.hpp>
+struct DerbyState; // <crumple/derby.hpp>
+class DerbyRun;
 
 struct Scene {
     std::string name;
@@ -49,13 +54,15 @@ struct Scene {
     std::shared_ptr<const TerrainDef> terrain;
     std::vector<TimedBlast> blasts; // in order of time
     std::vector<PartProfile> part_profiles;
+    std::shared_ptr<const DerbyDef> derby; // the first of `cars` take part in it
 };
 
 // A level square whose top is at y = 0.
 SceneProp flat_ground(SurfaceId surface = SurfaceId::tarmac, float size_m = 2000);
 
-// Files that the scene names are relative to it.
-Result<Scene> read_scene(const std::filesystem::path& toml_file, const std::filesystem::path& stock_folder);
+// Files that the scene names are relative to it. `derby_cars` replaces the number in its [derby] table.
+Result<Scene> read_scene(const std::filesystem::path& toml_file, const std::filesystem::path& stock_folder,
+                         std::optional<int> derby_cars = {});
 
 struct SimulationDef {
     int threads = 1;
@@ -66,13 +73,15 @@ class Simulation {
 public:
     static Result<std::unique_ptr<Simulation>> create(const Scene& scene, const SimulationDef& def = {});
 
-    // One tick, with the scene's scripts at the controls.
+    // One tick, with the scene's scripts and computer drivers at the controls.
     void step();
-    // Stops a car's script, so that something else can drive it.
+    // Stops a car's script or computer driver, so that something else can drive it.
     void release(CarId car);
-    // Whether every car sleeps, no prop or rubble moves, and no script or blast is still to come.
+    // Whether every car sleeps, no prop or rubble moves, and no script, blast or derby is still to come.
     bool is_at_rest() const;
     Frame frame() const;
+    // Null unless the scene has a derby.
+    const DerbyState* derby() const;
 
     World& world() { return world_; }
     const World& world() const { return world_; }
@@ -82,7 +91,7 @@ public:
     const std::vector<BodyId>& props() const { return prop_bodies_; }
 
 private:
-    explicit Simulation(const SimulationDef& def);
+    Simulation(const SimulationDef& def, int body_limit);
     Status add(const SceneProp& prop);
     Status add(const SceneCar& car);
 
@@ -98,6 +107,7 @@ private:
     std::vector<TimedBlast> blasts_;
     std::vector<BodyId> prop_bodies_;
     std::vector<PropView> prop_views_;
+    std::shared_ptr<DerbyRun> derby_;
 };
 
 } // namespace crumple

@@ -1,3 +1,4 @@
+#include <crumple/derby.hpp>
 #include <crumple/swap.hpp>
 #include <crumple/tools/crash.hpp>
 
@@ -93,6 +94,21 @@ Json json_of(const Event& event, const Recording& recording) {
     return json;
 }
 
+Json json_of(const DerbyState& derby) {
+    const std::vector<int> order = standings(derby);
+    Json json = {{"clock_s", rounded(derby.clock_s)},
+                 {"winner", derby.phase == DerbyPhase::over ? Json(order.front()) : Json()},
+                 {"denting_impacts", derby.denting_impacts},
+                 {"standings", Json::array()}};
+    for (const int car : order) {
+        const DerbyEntrant& entrant = derby.entrants[car];
+        Json row = {{"car", car}, {"score", std::lround(entrant.score)}, {"fate", name_of(entrant.fate)}};
+        if (entrant.fate != DerbyFate::running) row["out_at_s"] = rounded(entrant.out_at_s);
+        json["standings"].push_back(std::move(row));
+    }
+    return json;
+}
+
 std::string trace_csv(const Recording& recording) {
     std::string csv = "t_s,car,x,y,z,vx,vy,vz\n";
     for (std::size_t car = 0; car < recording.cars.size(); ++car) {
@@ -121,6 +137,7 @@ std::string report_json(const Recording& recording) {
                    {"events", Json::array()}};
     for (const CarRecord& car : recording.cars) report["cars"].push_back(json_of(car));
     for (const Event& event : recording.events) report["events"].push_back(json_of(event, recording));
+    if (recording.derby) report["derby"] = json_of(*recording.derby);
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

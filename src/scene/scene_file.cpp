@@ -1,4 +1,5 @@
 #include "core/failure.hpp"
+#include "scene/derby/arena.hpp"
 #include "scene/scene_props.hpp"
 #include "scene/scene_terrain.hpp"
 #include "scene/scene_track.hpp"
@@ -30,8 +31,7 @@ public:
         scene_.name = root_.text("name").value_or(file.stem().string());
     }
 
-    Scene read() {
-        scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
+    Scene read(std::optional<int> derby_cars) {
         read_track();
         read_ground();
         read_part_profiles();
@@ -40,6 +40,13 @@ public:
             repeat(table, scene::read_prop(table, folder_), scene_.props, most_props,
                    [](SceneProp& prop) -> Pose& { return prop.body.state.pose; });
         }
+        for (const TomlTable& table : root_.tables("pedestrian")) {
+            SceneProp figure = scene::pedestrian(scene::read_pose(table));
+            figure.colour = scene::read_colour(table).value_or(figure.colour);
+            repeat(table, figure, scene_.props, most_props, [](SceneProp& prop) -> Pose& { return prop.body.state.pose; });
+        }
+        read_derby(derby_cars);
+        scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
         for (const TomlTable& table : root_.tables("patch")) {
             repeat(table, read_patch(table), scene_.patches, most_patches,
                    [](PatchDef& patch) -> Pose& { return patch.pose; });
@@ -84,6 +91,31 @@ private:
         start_ = track->start;
     }
 
+    void read_derby(std::optional<int> cars) {
+        const std::optional<TomlTable> table = root_.table("derby");
+        if (!table) {
+            if (cars) root_.refuse("derby", "is missing, so there is no number of cars to choose");
+            return;
+        }
+        DerbyDef def{.damage = read_damage(*table)};
+        def.cars = cars.value_or(table->integer("cars", 1, most_derby_cars).value_or(def.cars));
+        for (const std::string& name : table->texts("models").value_or(std::vector<std::string>{"sedan"}))
+            def.models.push_back(load_model(*table, "models", name));
+        if (def.models.empty()) table->refuse("models", "must name at least one car");
+        const auto read = [&](std::string_view key, float& value, float low, float high) {
+            value = table->number(key, low, high).value_or(value);
+        };
+        read("area_per_car_m2", def.area_per_car_m2, scene::least_area_per_car_m2, scene::most_area_per_car_m2);
+        read("props_per_car", def.props_per_car, 0, scene::most_props_per_car);
+        read("pedestrians_per_car", def.pedestrians_per_car, 0, scene::most_props_per_car);
+        read("countdown_s", def.countdown_s, 0, scene::longest_countdown_s);
+        read("time_limit_s", def.time_limit_s, 1, longest_s);
+        read("stalled_s", def.stalled_s, 1, longest_s);
+        read("rejoin_after_s", def.rejoin_after_s, 0, longest_s);
+        def.seed = table->integer("seed", 0, std::numeric_limits<int>::max()).value_or(0);
+        or_fail(scene::add_derby(scene_, def));
+    }
+
     // It pulls away from the start, and stops.
     void add_trial_car() {
         const CarDef def{or_fail(load_car("sedan", stock_folder_)), {*start_}};
@@ -111,17 +143,22 @@ private:
     }
 
     // A stock name has neither a folder nor an extension.
-    SharedCarModel model_of(const TomlTable& table) {
-        const std::string name = table.text("model").value_or("sedan");
-        const auto mass_kg = table.number("mass_kg", 50, 1e5F);
+    SharedCarModel load_model(const TomlTable& table, std::string_view key, const std::string& name) {
         SharedCarModel& loaded = models_[{name, 0}];
         if (!loaded) {
             const bool is_file = name.find_first_of("./\\") != std::string::npos;
             const auto model =
                 load_car(is_file ? scene::path_beside(folder_, name).string() : name, stock_folder_, &scene_.warnings);
-            if (!model) table.refuse("model", "cannot be used: " + model.error().message);
+            if (!model) table.refuse(key, "cannot be used: " + model.error().message);
             loaded = *model;
         }
+        return loaded;
+    }
+
+    SharedCarModel model_of(const TomlTable& table) {
+        const std::string name = table.text("model").value_or("sedan");
+        const auto mass_kg = table.number("mass_kg", 50, 1e5F);
+        SharedCarModel loaded = load_model(table, "model", name);
         if (!mass_kg) return loaded;
         SharedCarModel& weighted = models_[{name, *mass_kg}];
         if (!weighted) weighted = std::make_shared<const CarModel>(with_mass(*loaded, *mass_kg));
@@ -150,19 +187,24 @@ private:
         return input;
     }
 
-    SceneCar read_car(const TomlTable& table) {
-        SceneCar car{{model_of(table), scene::read_body_state(table), scene::read_colour(table)}};
-        if (BodyState& state = car.def.state; start_ && !table.has("position_m")) {
-            state.pose = *start_ * state.pose;
-            if (table.has("speed_kmh")) state.velocity_mps = start_->rotation * state.velocity_mps;
-        }
-        DamageSettings& damage = car.def.damage;
+    static DamageSettings read_damage(const TomlTable& table) {
+        DamageSettings damage;
         damage.toughness = table.number("toughness", least_toughness, greatest_toughness).value_or(damage.toughness);
         damage.model = static_cast<DamageModel>(
             table.choice("damage", {damage_model_names.begin(), damage_model_names.end()}).value_or(0));
         damage.mode =
             static_cast<DamageMode>(table.choice("damage_mode", {"full", "cosmetic", "invulnerable"}).value_or(0));
         damage.crush_cap_m = table.number("crush_cap_m", 0, 100).value_or(damage.crush_cap_m);
+        return damage;
+    }
+
+    SceneCar read_car(const TomlTable& table) {
+        SceneCar car{{model_of(table), scene::read_body_state(table), scene::read_colour(table)}};
+        if (BodyState& state = car.def.state; start_ && !table.has("position_m")) {
+            state.pose = *start_ * state.pose;
+            if (table.has("speed_kmh")) state.velocity_mps = start_->rotation * state.velocity_mps;
+        }
+        car.def.damage = read_damage(table);
         car.zones = scene::read_zones(table);
         car.handling = read_handling(table, *car.def.model);
         for (const TomlTable& input : table.tables("input")) car.script.push_back(read_input(input));
@@ -180,8 +222,8 @@ private:
 
 } // namespace
 
-Result<Scene> read_scene(const fs::path& toml_file, const fs::path& stock_folder) {
-    return catch_failure("", [&] { return SceneReader(toml_file, stock_folder).read(); });
+Result<Scene> read_scene(const fs::path& toml_file, const fs::path& stock_folder, std::optional<int> derby_cars) {
+    return catch_failure("", [&] { return SceneReader(toml_file, stock_folder).read(derby_cars); });
 }
 
 } // namespace crumple

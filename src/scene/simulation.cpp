@@ -1,3 +1,6 @@
+#include "scene/derby/arena.hpp"
+#include "scene/derby/run.hpp"
+
 #include <crumple/dent.hpp>
 #include <crumple/parts.hpp>
 #include <crumple/replay.hpp>
@@ -14,6 +17,16 @@ namespace {
 WorldDef with_tasks(WorldDef def, TaskRunner* tasks) {
     def.tasks = tasks;
     return def;
+}
+
+// Every part and wheel may come off. Jolt's limits on pairs and contacts follow this one.
+int body_limit_for(const Scene& scene) {
+    std::size_t bodies = scene.props.size();
+    for (const SceneCar& car : scene.cars) {
+        if (car.def.model) bodies += car.def.model->parts.size() + car.def.model->wheels.size();
+    }
+    // Twice over, since a body in a heap has more than one contact.
+    return std::max(JoltHostDef{}.body_limit, static_cast<int>(2 * bodies));
 }
 
 Error numbered(const char* kind, std::size_t index, const Error& error) {
@@ -43,12 +56,12 @@ SceneProp flat_ground(SurfaceId surface, float size_m) {
             surface};
 }
 
-Simulation::Simulation(const SimulationDef& def)
-    : host_(JoltHost::create({.threads = def.threads})),
+Simulation::Simulation(const SimulationDef& def, int body_limit)
+    : host_(JoltHost::create({.threads = def.threads, .body_limit = body_limit})),
       world_(*host_, with_tasks(def.world, def.threads > 1 ? host_.get() : nullptr)) {}
 
 Result<std::unique_ptr<Simulation>> Simulation::create(const Scene& scene, const SimulationDef& def) {
-    std::unique_ptr<Simulation> simulation(new Simulation(def));
+    std::unique_ptr<Simulation> simulation(new Simulation(def, body_limit_for(scene)));
     for (const PartProfile& profile : scene.part_profiles) {
         if (const Status defined = define_part_profile(simulation->world_, profile); !defined) return defined.error();
     }
@@ -72,6 +85,12 @@ Result<std::unique_ptr<Simulation>> Simulation::create(const Scene& scene, const
         if (const Status added = simulation->add(scene.cars[index]); !added)
             return numbered("car", index, added.error());
     }
+    if (scene.derby && !scene.cars.empty()) {
+        if (const Status valid = scene::check_derby(*scene.derby); !valid) return valid.error();
+        const auto entrants = std::min(scene.cars.size(), static_cast<std::size_t>(scene.derby->cars));
+        simulation->derby_ =
+            std::make_shared<DerbyRun>(*scene.derby, simulation->world_, std::span(simulation->cars_).first(entrants));
+    }
     return simulation;
 }
 
@@ -79,8 +98,9 @@ Status Simulation::add(const SceneProp& prop) {
     const Result<BodyId> body = host_->add_body(prop.body);
     if (!body) return body.error();
     prop_bodies_.push_back(*body);
-    PropView& view = prop_views_.emplace_back(PropView{std::make_shared<const Shape>(prop.body.shape),
+    PropView& view = prop_views_.emplace_back(PropView{prop.look ? prop.look : std::make_shared<const Shape>(prop.body.shape),
                                                        prop.body.state.pose, prop.surface, nullptr, prop.colour});
+    world_.set_body_kind(*body, prop.kind);
     if (prop.surface) {
         if (Status painted = paint_body(world_, *body, *prop.surface); !painted) return painted;
     }
@@ -113,14 +133,22 @@ void Simulation::step() {
     }
     // They were checked when the simulation was created.
     for (const TimedBlast& due : due_now(blasts_, world_)) (void)apply_input(world_, due.def);
+    if (derby_) derby_->before_tick(world_);
     world_.step();
+    if (derby_) derby_->after_tick(world_);
+}
+
+const DerbyState* Simulation::derby() const {
+    return derby_ ? &derby_->state() : nullptr;
 }
 
 void Simulation::release(CarId car) {
     std::erase_if(scripts_, [&](const Script& script) { return script.car == car; });
+    if (derby_) derby_->release(car);
 }
 
 bool Simulation::is_at_rest() const {
+    if (derby_ && derby_->state().phase != DerbyPhase::over) return false;
     const auto is_still = [&](BodyId prop) {
         const BodyState state = host_->state(prop);
         return state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0);

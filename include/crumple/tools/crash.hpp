@@ -52,6 +52,7 @@ struct Recording {
     std::vector<Frame> frames; // a few telling moments, and last the end
     std::uint64_t state_hash = 0;
     Bytes replay; // if one was asked for; see <crumple/replay.hpp>
+    std::shared_ptr<const DerbyState> derby; // as it ended, if the scene has one
 };
 
 // These also add every tick to `animation`, unless it is null.
