@@ -9,7 +9,7 @@ namespace crumple {
 // Shared by all of a world's cars. They apply to marks from then on.
 struct PaintSettings {
     std::vector<ImpactSeverity> severities{stock_impact_severities().begin(), stock_impact_severities().end()};
-    int pool_tiles = 16384;       // of 4 KB each. When none is left, only what is already marked takes more marks
+    int pool_tiles = 16384;       // of 4 KB each. When none is left, no car's map takes more than it was given
     SharedPaintPatterns patterns; // null for the stock art
     bool enabled = true;          // false makes no marks; scrapes are still reported, and still throw flakes
 };
@@ -18,11 +18,11 @@ Status set_paint_settings(World& world, const PaintSettings& settings);
 PaintSettings paint_settings(const World& world);
 
 struct PaintCounts {
-    int tiles = 0; // in use
+    int tiles = 0; // set aside for marks, drawn or not
     int waiting_marks = 0;
-    std::uint64_t drawn_marks = 0;
+    std::uint64_t taken_marks = 0;   // from the queues; a view shows them
     std::uint64_t dropped_marks = 0; // their car's queue was full
-    std::uint64_t clipped_marks = 0; // drawn only in part, or not at all, because the pool was empty
+    std::uint64_t clipped_marks = 0; // the pool could not set aside all the tiles that they reach
 };
 
 PaintCounts paint_counts(const World& world);

@@ -95,6 +95,9 @@ public:
     Result<DrawnMark> draw(const SharedPaintMap& map, const PaintMark& mark, const PaintPatterns* patterns = nullptr,
                            int spare_tiles = std::numeric_limits<int>::max()) const;
 
+    // The tiles that a mark may change, in order. It takes a few microseconds, and draws nothing.
+    Status find_tiles(const PaintMark& mark, std::vector<int>& tiles) const;
+
     // The map with those parts clean, or null if nothing else is marked.
     Result<SharedPaintMap> respray(const SharedPaintMap& map, std::uint64_t parts) const;
 

@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::size_t steps_in_a_message = 256;
 
-SharedPaintMap map_of(const Car& car) {
-    return car.paint ? car.paint->map : nullptr;
+std::uint64_t revision_of(const Car& car) {
+    return car.paint ? car.paint->revision : 0;
 }
 
 bool has_same_tiles(const PaintMap& a, const PaintMap& b) {
@@ -26,7 +26,7 @@ void transfer(Archive& archive, PaintStep& step) {
     if (step.kind != PaintStep::Kind::mark) return;
     archive.choice(mark.kind, MarkKind::scrape);
     archive(mark.variant, mark.centre_m, mark.outward, mark.slide, mark.radius_m, mark.strength, mark.scuff,
-            step.spare_tiles);
+            step.most_tiles);
 }
 
 SharedPaintMap take_step(const WorldState& world, const Car& car, const SharedPaintMap& map, const PaintStep& step) {
@@ -35,9 +35,7 @@ SharedPaintMap take_step(const WorldState& world, const Car& car, const SharedPa
     const Result<Painter>& painter = painter_of(car);
     if (!painter) throw Failure(painter.error().message);
     if (step.kind == PaintStep::Kind::respray) return map ? or_fail(painter->respray(map, step.mark.parts)) : nullptr;
-    const PaintPatterns* patterns = world.paint ? world.paint->settings.patterns.get() : nullptr;
-    const int spare_tiles = std::max(step.spare_tiles.value_or(std::numeric_limits<int>::max()), 0);
-    return or_fail(painter->draw(map, step.mark, patterns, spare_tiles)).map;
+    return or_fail(draw_stroke(car, map, {step.mark, step.most_tiles, world.paint ? world.paint->settings.patterns : nullptr}));
 }
 
 void PaintLog::add(const PaintStep& step) {
@@ -47,33 +45,34 @@ void PaintLog::add(const PaintStep& step) {
     if (++first_ > base_at_) base_.reset();
 }
 
-void PaintLog::restart(const SharedPaintMap& map) {
+void PaintLog::restart(std::uint64_t revision) {
     base_at_ = first_ = end() + 1;
     steps_.clear();
-    map_ = map;
-    base_ = map ? std::nullopt : std::optional(Bytes());
+    revision_ = revision;
+    base_ = revision != 0 ? std::nullopt : std::optional(Bytes());
 }
 
 void PaintLog::note(const PaintChange& change) {
-    if (change.before != map_) restart(change.before);
-    add({change.is_respray ? PaintStep::Kind::respray : PaintStep::Kind::mark, change.mark, change.spare_tiles});
-    map_ = change.after;
+    if (change.revision_before != revision_) restart(change.revision_before);
+    add({change.is_respray ? PaintStep::Kind::respray : PaintStep::Kind::mark, change.stroke.mark, change.stroke.most_tiles});
+    revision_ = change.revision;
 }
 
 void PaintLog::follow(const Car& car) {
-    if (map_of(car) != map_) restart(map_of(car));
+    if (revision_of(car) != revision_) restart(revision_of(car));
 }
 
 void PaintLog::make_base(WorldState& world, Car& car) {
-    base_ = encode_paint_map(map_.get(), paint_map_budget_bytes);
+    const SharedPaintMap map = paint_map_of(car);
+    base_ = encode_paint_map(map.get(), paint_map_budget_bytes);
     const SharedPaintMap sent = or_fail(decode_paint_map(*base_, paint_map_size(car)));
     base_at_ = end();
-    if (!sent || has_same_tiles(*sent, *map_)) return;
+    if (!sent || has_same_tiles(*sent, *map)) return;
     // Peers that have the fine map coarsen it for themselves, which costs no traffic.
     ++base_at_;
     add({PaintStep::Kind::coarsen});
-    map_ = sent;
     replace_map(world, car, sent);
+    revision_ = revision_of(car);
 }
 
 Bytes PaintLog::catch_up(WorldState& world, Car& car, std::optional<std::uint64_t>& place) {

@@ -17,7 +17,7 @@ struct PaintStep {
 
     Kind kind = Kind::mark;
     PaintMark mark;
-    std::optional<int> spare_tiles; // where the server's pool ran out
+    int most_tiles = 0; // that the server's pool has set aside for the car
 };
 void transfer(Archive& archive, PaintStep& step);
 
@@ -40,10 +40,10 @@ public:
 
 private:
     void add(const PaintStep& step);
-    void restart(const SharedPaintMap& map);
+    void restart(std::uint64_t revision);
     void make_base(WorldState& world, Car& car);
 
-    SharedPaintMap map_; // after the last step
+    std::uint64_t revision_ = 0; // of the map after the last step
     std::deque<PaintStep> steps_;
     std::uint64_t first_ = 0;
     std::optional<Bytes> base_ = Bytes(); // the map before step `base_at_`; made only when a peer needs it

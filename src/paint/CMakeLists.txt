@@ -1,1 +1,1 @@
-crumple_library(paint PUBLIC crumple::model)
+crumple_library(paint PUBLIC crumple::model PRIVATE hwy::hwy)

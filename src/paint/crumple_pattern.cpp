@@ -2,7 +2,6 @@
 #include "core/random.hpp"
 #include "core/trig.hpp"
 #include "paint/common.hpp"
-#include "paint/lanes.hpp"
 
 #include <crumple/painter.hpp>
 
@@ -11,10 +10,17 @@
 namespace crumple {
 namespace {
 
-using paint::at_least;
-using paint::Floats;
-using paint::lane_count;
-using paint::magnitude;
+constexpr int lane_count = 4;
+using Floats = float __attribute__((vector_size(sizeof(float) * lane_count)));
+
+Floats at_least(Floats value, float low) {
+    const Floats lows = low - Floats{};
+    return value > lows ? value : lows;
+}
+
+Floats magnitude(Floats value) {
+    return value < 0 ? -value : value;
+}
 
 constexpr int side = 256;
 using Heights = std::vector<float>; // in texels, x fastest

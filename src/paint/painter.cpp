@@ -17,6 +17,16 @@ struct Painter::State {
     }
     int tile_count() const { return table.map_size() / paint_tile_size * (table.map_size() / paint_tile_size); }
 
+    // Fills `patches`, in order of tile.
+    template <class Test>
+    void find_patches(const Bounds& region_m, std::uint64_t parts, const Test& is_wanted) {
+        patches.clear();
+        table.visit_patches(region_m, parts, [&](int index, const paint::Patch& patch) {
+            if (is_wanted(patch)) patches.push_back(index);
+        });
+        std::ranges::sort(patches);
+    }
+
     // Lets `edit` change a copy of each tile that has any of `patches`, and offers `keep` those that came out changed.
     template <class Edit, class Keep>
     void edit_tiles(const PaintMap* map, const Edit& edit, const Keep& keep) {
@@ -24,11 +34,11 @@ struct Painter::State {
         for (auto patch = patches.begin(); patch != patches.end();) {
             const int index = table.tile_of(*patch);
             const PaintTile& old = map != nullptr && map->tiles[index] ? *map->tiles[index] : clean;
-            PaintTile tile = old;
+            std::shared_ptr<PaintTile> tile = std::make_shared<PaintTile>(old);
             for (; patch != patches.end() && table.tile_of(*patch) == index; ++patch) {
-                edit(table.filled_patch(*patch), tile);
+                edit(table.filled_patch(*patch), *tile);
             }
-            if (std::memcmp(tile.data(), old.data(), sizeof(tile)) != 0) keep(index, tile);
+            if (std::memcmp(tile->data(), old.data(), sizeof(old)) != 0) keep(index, std::move(tile));
         }
     }
 };
@@ -78,9 +88,10 @@ Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark
     if (const Status sound = validate_mark(mark); !sound) return sound.error();
     if (const Status fits = state_->check_map(map); !fits) return fits.error();
     const paint::TexelTable& table = state_->table;
-    const paint::Stamp stamp(mark, patterns != nullptr ? *patterns : paint::stock_patterns(), table.texel_m());
-    table.find_patches(stamp.bounds_m(), mark.parts, state_->patches);
-    std::erase_if(state_->patches, [&](int patch) { return !stamp.reaches(table.bounds_m(patch)); });
+    const paint::Stamp stamp(mark);
+    const paint::Sheet& sheet = stamp.sheet_of(patterns != nullptr ? *patterns : paint::stock_patterns(), table.texel_m());
+    const paint::Press press = paint::choose_press(mark.kind);
+    state_->find_patches(stamp.bounds_m(), mark.parts, [&](const paint::Patch& patch) { return stamp.reaches(patch); });
 
     DrawnMark drawn{map};
     if (spare_tiles <= 0) {
@@ -95,8 +106,8 @@ Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark
     }
     std::shared_ptr<PaintMap> marked;
     state_->edit_tiles(
-        map.get(), [&](const paint::Patch& patch, PaintTile& tile) { drawn.texels += stamp.press(patch, tile); },
-        [&](int index, const PaintTile& tile) {
+        map.get(), [&](const paint::Patch& patch, PaintTile& tile) { drawn.texels += press(stamp, sheet, patch, tile); },
+        [&](int index, std::shared_ptr<const PaintTile> tile) {
             if (!map || !map->tiles[index]) {
                 const bool is_spare = drawn.new_tiles < spare_tiles;
                 ++(is_spare ? drawn.new_tiles : drawn.refused_tiles);
@@ -106,28 +117,41 @@ Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark
                 marked = std::make_shared<PaintMap>(map ? *map : PaintMap{table.map_size()});
                 marked->tiles.resize(state_->tile_count());
             }
-            marked->tiles[index] = std::make_shared<const PaintTile>(tile);
+            marked->tiles[index] = std::move(tile);
         });
     if (marked) drawn.map = std::move(marked);
     return drawn;
 }
 
+Status Painter::find_tiles(const PaintMark& mark, std::vector<int>& tiles) const {
+    tiles.clear();
+    if (Status sound = validate_mark(mark); !sound) return sound;
+    const paint::Stamp stamp(mark);
+    state_->table.visit_patches(stamp.bounds_m(), mark.parts, [&](int /*index*/, const paint::Patch& patch) {
+        if (stamp.reaches(patch)) tiles.push_back(patch.tile);
+    });
+    std::ranges::sort(tiles);
+    tiles.erase(std::ranges::unique(tiles).begin(), tiles.end());
+    return {};
+}
+
 Result<SharedPaintMap> Painter::respray(const SharedPaintMap& map, std::uint64_t parts) const {
     if (const Status fits = state_->check_map(map); !fits) return fits.error();
     if (!map || parts == every_part) return SharedPaintMap();
-    const paint::TexelTable& table = state_->table;
-    table.find_patches({Vec3(-infinity), Vec3(infinity)}, parts, state_->patches);
-    std::erase_if(state_->patches, [&](int patch) { return !map->tiles[table.tile_of(patch)]; });
+    state_->find_patches({Vec3(-infinity), Vec3(infinity)}, parts,
+                         [&](const paint::Patch& patch) { return map->tiles[patch.tile] != nullptr; });
     PaintMap cleaned = *map;
     state_->edit_tiles(
         map.get(),
         [](const paint::Patch& patch, PaintTile& tile) {
             for (const paint::TexelBlock& block : patch.blocks) {
-                for (int lane = 0; lane < paint::lane_count; ++lane) tile[block.in_tile()[lane]] = {};
+                for (int lane = 0; lane < paint::TexelBlock::size; ++lane) {
+                    if (block.has(lane)) tile[block.in_tile(lane)] = {};
+                }
             }
         },
-        [&](int index, const PaintTile& tile) {
-            cleaned.tiles[index] = tile == PaintTile{} ? nullptr : std::make_shared<const PaintTile>(tile);
+        [&](int index, std::shared_ptr<const PaintTile> tile) {
+            cleaned.tiles[index] = *tile == PaintTile{} ? nullptr : std::move(tile);
         });
     return cleaned.tile_count() == 0 ? SharedPaintMap() : std::make_shared<const PaintMap>(std::move(cleaned));
 }

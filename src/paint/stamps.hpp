@@ -1,4 +1,4 @@
-// What a mark does to the texels that it reaches.
+// Where a mark reaches, and what it does to the texels there.
 #pragma once
 
 #include "paint/patterns.hpp"
@@ -6,25 +6,27 @@
 
 namespace crumple::paint {
 
-class Stamp {
-public:
-    Stamp(const PaintMark& mark, const PaintPatterns& patterns, float texel_m);
+// A scratch fades out between these cosines of the angle from the contact's normal.
+inline constexpr float least_scratch_facing = 0.4F;
+inline constexpr float full_scratch_facing = 0.8F;
+
+struct Stamp {
+    explicit Stamp(const PaintMark& of_mark);
 
     Bounds bounds_m() const;
-    // False where nothing in the box can be marked.
-    bool reaches(const Bounds& box_m) const;
-    // Returns how many texels it reached.
-    int press(const Patch& patch, PaintTile& tile) const;
+    // False where nothing in the patch can be marked.
+    bool reaches(const Patch& patch) const;
+    const Sheet& sheet_of(const PaintPatterns& patterns, float texel_m) const;
 
-private:
-    int press_dent(const Patch& patch, PaintTile& tile) const;
-    int press_scratch(const Patch& patch, PaintTile& tile) const;
-
-    PaintMark mark_;
-    Mat3 axes_{1};        // z is outward; a scrape's x is its slide
-    Vec3 half_size_m_{0}; // along them
-    Vec2 shift_{0};       // of a dent's pattern, in repeats
-    const Sheet* sheet_ = nullptr;
+    PaintMark mark;
+    Mat3 axes{1};        // z is outward; a scrape's x is its slide
+    Vec3 half_size_m{0}; // along them
+    Vec2 shift{0};       // of a dent's pattern, in repeats
 };
+
+// Returns how many texels the stamp reached.
+using Press = int (*)(const Stamp& stamp, const Sheet& sheet, const Patch& patch, PaintTile& tile);
+// The widest that this processor runs. All give the same bytes.
+Press choose_press(MarkKind kind);
 
 } // namespace crumple::paint

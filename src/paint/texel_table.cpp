@@ -29,7 +29,7 @@ Range texels_near(Vec2 a, Vec2 b, Vec2 c, float margin, int side) {
 
 } // namespace
 
-void TexelBlock::set(int lane, int in_tile, Vec3 offset_steps, Vec3 normal, Vec3 tangent) {
+void TexelBlock::set(int lane, Vec3 offset_steps, Vec3 normal, Vec3 tangent) {
     // Two's complement, of `bits` bits.
     const auto quantised = [](float value, unsigned bits) {
         const auto most = static_cast<float>((1U << (bits - 1)) - 1);
@@ -37,9 +37,8 @@ void TexelBlock::set(int lane, int in_tile, Vec3 offset_steps, Vec3 normal, Vec3
         return above_zero & ((1U << bits) - 1);
     };
     for (int axis = 0; axis < 3; ++axis) {
-        const std::uint32_t word = quantised(offset_steps[axis], 14) << 18U | quantised(unit * normal[axis], 7) << 11U |
-                                   quantised(unit * tangent[axis], 7) << 4U | (in_tile >> 4 * axis & 15);
-        axes_[axis] = Ints{0, 1, 2, 3} >= lane ? word + Words{} : axes_[axis];
+        axes[axis][lane] = quantised(offset_steps[axis], 14) << 18U | quantised(unit * normal[axis], 7) << 11U |
+                           quantised(unit * tangent[axis], 7) << 4U | 1U;
     }
 }
 
@@ -129,6 +128,8 @@ void TexelTable::form_patches() {
                 reaches_m.push_back(box_m.grown(together_m));
             }
             patches_[patch].bounds_m.add(box_m.grown(gutter_texels * texel_m_));
+            for (const std::uint32_t corner : triangle.corners)
+                patches_[patch].normals.add(direction_or(vertices_[corner].normal, {0, 1, 0}));
             entries_[entry].patch = patch;
         }
     }
@@ -138,16 +139,6 @@ void TexelTable::form_patches() {
         longest_z_m_ = std::max(longest_z_m_, bounds_m(patch).size().z);
     }
     std::ranges::sort(by_low_z_);
-}
-
-void TexelTable::find_patches(const Bounds& region_m, std::uint64_t parts, std::vector<int>& found) const {
-    found.clear();
-    for (auto entry = std::ranges::lower_bound(by_low_z_, std::pair(region_m.low.z - longest_z_m_, 0));
-         entry != by_low_z_.end() && entry->first <= region_m.high.z; ++entry) {
-        const Patch& patch = patches_[entry->second];
-        if ((parts & part_bit(patch.part)) != 0 && patch.bounds_m.overlaps(region_m)) found.push_back(entry->second);
-    }
-    std::ranges::sort(found);
 }
 
 void TexelTable::claim_texels(int entry, Vec2 tile_corner, bool gutter, std::span<Claim> claims) const {
@@ -192,8 +183,12 @@ void TexelTable::fill_tile(int tile) {
             claim_texels(entry, tile_corner, gutter, claims);
         }
     }
-    for (int texel = 0; texel < std::ssize(claims); ++texel) {
-        const Claim& claim = claims[texel];
+    for (int place = 0; place < std::ssize(claims); ++place) {
+        constexpr int blocks_across = paint_tile_size / TexelBlock::width;
+        const int block = place / TexelBlock::size;
+        const int lane = place % TexelBlock::size;
+        const int first = block / blocks_across * 2 * paint_tile_size + block % blocks_across * TexelBlock::width;
+        const Claim& claim = claims[first + lane / TexelBlock::width * paint_tile_size + lane % TexelBlock::width];
         if (claim.entry < 0) continue;
         Vertex mean{Vec3(0), Vec3(0), Vec3(0), Vec2(0)};
         for (int corner = 0; corner < 3; ++corner) {
@@ -208,9 +203,8 @@ void TexelTable::fill_tile(int tile) {
         const Vec3 position_m =
             mean.position_m + texel_m_ * (claim.beyond.x * tangent + claim.beyond.y * glm::cross(normal, tangent));
         Patch& patch = patches_[entries_[claim.entry].patch];
-        const int lane = patch.texel_count++ % lane_count;
-        if (lane == 0) patch.blocks.emplace_back();
-        patch.blocks.back().set(lane, texel, (position_m - patch.bounds_m.centre()) / patch.step_m(), normal, tangent);
+        if (patch.blocks.empty() || patch.blocks.back().corner != first) patch.blocks.push_back({first});
+        patch.blocks.back().set(lane, (position_m - patch.bounds_m.centre()) / patch.step_m(), normal, tangent);
     }
     for (int entry = first_entry_[tile]; entry < first_entry_[tile + 1]; ++entry) {
         patches_[entries_[entry].patch].blocks.shrink_to_fit();

@@ -1,42 +1,34 @@
 // Where each texel of the map is on the undamaged body.
 #pragma once
 
-#include "paint/lanes.hpp"
-
 #include <crumple/painter.hpp>
+
+#include <algorithm>
 
 namespace crumple::paint {
 
-// Four texels in 12 bytes each. From the top, the word for each axis has 14 bits of the offset from the patch's centre,
-// 7 of the normal, 7 of the tangent, and 4 of the texel's index in its tile.
-class TexelBlock {
-public:
+// A piece of a tile, four texels wide and two high, in 12 bytes a texel. From the top, the word for each axis has 14 bits
+// of the offset from the patch's centre, 7 of the normal and 7 of the tangent. A texel of another patch is all zeros.
+struct TexelBlock {
+    static constexpr int width = 4;
+    static constexpr int size = 8;
     static constexpr float most_steps = 8191;
     static constexpr float unit = 63; // the length of a normal or a tangent
 
-    // Also fills the lanes after `lane`, so that none is left without a texel.
-    void set(int lane, int in_tile, Vec3 offset_steps, Vec3 normal, Vec3 tangent);
+    void set(int lane, Vec3 offset_steps, Vec3 normal, Vec3 tangent);
+    bool has(int lane) const { return axes[0][lane] != 0; }
+    int in_tile(int lane) const { return corner + lane / width * paint_tile_size + lane % width; }
 
-    Vectors offsets() const { return field(0, 14); }
-    Vectors normals() const { return field(14, 7); }
-    Vectors tangents() const { return field(21, 7); }
-    Words in_tile() const { return (axes_[0] & 15) | (axes_[1] & 15) << 4 | (axes_[2] & 15) << 8; }
-
-private:
-    Vectors field(int skipped, int bits) const {
-        const auto read = [&](Words words) { return floats_of(Ints(words << skipped) >> (32 - bits)); };
-        return {read(axes_[0]), read(axes_[1]), read(axes_[2])};
-    }
-
-    std::array<Words, 3> axes_{};
+    int corner = 0; // the first texel's index in its tile
+    std::array<std::array<std::uint32_t, size>, 3> axes{};
 };
 
 // The texels of one tile that lie together on one part. A tile may hold charts from opposite ends of the car.
 struct Patch {
     Bounds bounds_m;
+    Bounds normals; // of its triangles' corners
     int tile = 0;
     int part = 0;
-    int texel_count = 0;
     std::vector<TexelBlock> blocks;
 
     float step_m() const { return glm::length(bounds_m.size()) / (2 * TexelBlock::most_steps); }
@@ -47,8 +39,15 @@ class TexelTable {
 public:
     TexelTable(std::span<const PaintMesh> meshes, int map_size);
 
-    // In order of tile.
-    void find_patches(const Bounds& region_m, std::uint64_t parts, std::vector<int>& found) const;
+    // Visits each patch of those parts that overlaps the region, with its index, in no useful order.
+    template <class Visit>
+    void visit_patches(const Bounds& region_m, std::uint64_t parts, const Visit& visit) const {
+        for (auto entry = std::ranges::lower_bound(by_low_z_, std::pair(region_m.low.z - longest_z_m_, 0));
+             entry != by_low_z_.end() && entry->first <= region_m.high.z; ++entry) {
+            const Patch& patch = patches_[entry->second];
+            if ((parts & part_bit(patch.part)) != 0 && patch.bounds_m.overlaps(region_m)) visit(entry->second, patch);
+        }
+    }
     const Bounds& bounds_m(int patch) const { return patches_[patch].bounds_m; }
     int tile_of(int patch) const { return patches_[patch].tile; }
     const Patch& filled_patch(int patch);

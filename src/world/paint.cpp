@@ -18,35 +18,13 @@ struct KindPainter {
     Result<Painter> painter;
 };
 
-void draw_waiting_marks(WorldState& world, Car& car) {
+void take_waiting_marks(WorldState& world, Car& car) {
     CarPaint& paint = *car.paint;
-    const PaintSettings& settings = world.paint->settings;
-    PaintCounts& counts = world.paint->counts;
     const int count = std::min(paint.waiting, paint_marks_per_tick);
-    for (int index = 0; index < count; ++index) {
-        // A world with no pool, such as a server's, never makes a painter or its art.
-        if (!paint.map && counts.tiles >= settings.pool_tiles) {
-            ++counts.clipped_marks;
-            continue;
-        }
-        const Result<Painter>& painter = painter_of(car);
-        if (!painter) break;
-        const int spare_tiles = settings.pool_tiles - counts.tiles;
-        const Result<DrawnMark> drawn =
-            painter->draw(paint.map, paint.queue[index], settings.patterns.get(), spare_tiles);
-        if (!drawn) continue;
-        if (auto& journal = world.paint->journal; journal && drawn->map != paint.map) {
-            journal->push_back({car.id, paint.map, drawn->map, paint.queue[index],
-                                drawn->refused_tiles > 0 ? std::optional(spare_tiles) : std::nullopt});
-        }
-        paint.map = drawn->map;
-        counts.tiles += drawn->new_tiles;
-        ++counts.drawn_marks;
-        if (drawn->refused_tiles > 0) ++counts.clipped_marks;
-    }
+    for (const PaintMark& mark : std::span(paint.queue).first(count)) take_mark(world, car, mark);
     std::copy(paint.queue.begin() + count, paint.queue.begin() + paint.waiting, paint.queue.begin());
     paint.waiting -= count;
-    counts.waiting_marks -= count;
+    world.paint->counts.waiting_marks -= count;
 }
 
 PaintMark impact_at(WorldState& world, const CarContact& contact, float energy_j) {
@@ -82,11 +60,11 @@ void widen_blow(WorldState& world, const CarContact& contact) {
         stamp(world, *contact.car, mark);
 }
 
-// Drawing comes first, so that the tick of a crash, which is the dearest, draws none of its marks.
+// The queues come first, so that the frame of a crash, which is the dearest, draws none of its marks.
 void step(WorldState& world) {
     if (world.paint && world.paint->counts.waiting_marks > 0) {
         for (const auto& car : world.cars) {
-            if (car->paint && car->paint->waiting > 0) draw_waiting_marks(world, *car);
+            if (car->paint && car->paint->waiting > 0) take_waiting_marks(world, *car);
         }
     }
     for (const Hit& hit : world.hits) {
@@ -101,7 +79,7 @@ void step(WorldState& world) {
 }
 
 void describe_car(const WorldState& /*world*/, const Car& car, CarView& view) {
-    if (car.paint) view.paint = car.paint->map;
+    view.paint = paint_map_of(car);
 }
 
 void reset_car(WorldState& world, Car& car) {
@@ -141,12 +119,6 @@ void queue_mark(WorldState& world, Car& car, const PaintMark& mark) {
     ++counts.waiting_marks;
 }
 
-void replace_map(WorldState& world, Car& car, SharedPaintMap map) {
-    SharedPaintMap& own = paint_of(car).map;
-    paint_of(world).counts.tiles += (map ? map->tile_count() : 0) - (own ? own->tile_count() : 0);
-    own = std::move(map);
-}
-
 MarkSite site_of(const CarContact& contact) {
     const Car& car = *contact.car;
     const BodySpot& spot = contact.spot;
@@ -167,13 +139,14 @@ void respray_part(WorldState& world, Car& car, int part) {
     if (!car.paint) return;
     CarPaint& paint = *car.paint;
     for (PaintMark& mark : std::span(paint.queue).first(paint.waiting)) mark.parts &= ~part_bit(part);
-    if (!paint.map) return;
-    if (Result<SharedPaintMap> map = painter_of(car)->respray(paint.map, part_bit(part))) {
-        if (auto& journal = world.paint->journal)
-            journal->push_back({car.id, paint.map, *map, {.parts = part_bit(part)}, std::nullopt, true});
+    if (paint.claimed_tiles == 0) return;
+    if (Result<SharedPaintMap> map = painter_of(car)->respray(paint_map_of(car), part_bit(part))) {
+        const std::uint64_t before = paint.revision;
         replace_map(world, car, *std::move(map));
+        if (auto& journal = world.paint->journal)
+            journal->push_back({car.id, before, paint.revision, {{.parts = part_bit(part)}}, true});
     }
-    if (!paint.map && paint.waiting == 0) reset_car(world, car);
+    if (paint.revision == 0 && paint.waiting == 0) reset_car(world, car);
 }
 
 } // namespace crumple

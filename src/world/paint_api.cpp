@@ -1,6 +1,8 @@
 #include "world/paint.hpp"
 #include "world/paint_state.hpp"
 
+#include <algorithm>
+
 namespace crumple {
 
 Status set_paint_settings(World& world, const PaintSettings& settings) {
@@ -27,6 +29,7 @@ std::vector<Scrape> ongoing_scrapes(const World& world) {
         const Scrape& scrape = tracked.scrape;
         if (state.time_s - scrape.latest_s <= ongoing_s && state.find(scrape.car) != nullptr) scrapes.push_back(scrape);
     }
+    std::ranges::stable_sort(scrapes, {}, &Scrape::start_s);
     return scrapes;
 }
 
@@ -61,7 +64,7 @@ Status set_paint_map(World& world, CarId car, const SharedPaintMap& map) {
             map->tiles.size() != std::size_t{1} * map->tiles_across() * map->tiles_across())
             return Error{"this car's paint map must be of size " + std::to_string(painter->map_size())};
         const WorldPaint& paint = paint_of(WorldState::of(world));
-        const int own_tiles = found->paint && found->paint->map ? found->paint->map->tile_count() : 0;
+        const int own_tiles = found->paint ? found->paint->claimed_tiles : 0;
         if (map->tile_count() - own_tiles > std::max(paint.settings.pool_tiles - paint.counts.tiles, 0))
             return Error{"the paint pool has too few tiles left for this map"};
     }

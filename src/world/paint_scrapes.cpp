@@ -31,11 +31,13 @@ bool is_scraping(const WorldState& world, const CarContact& contact) {
 
 TrackedScrape& track(WorldState& world, const CarContact& contact) {
     std::vector<TrackedScrape>& scrapes = paint_of(world).scrapes;
-    const auto known = std::ranges::find_if(scrapes, [&](const TrackedScrape& tracked) {
-        const Scrape& scrape = tracked.scrape;
-        return scrape.car == contact.car->id && scrape.part == contact.spot.part && scrape.other == contact.other;
-    });
-    if (known != scrapes.end()) return *known;
+    const auto key_of = [](const TrackedScrape& tracked) {
+        return std::tuple(tracked.scrape.car, tracked.scrape.part, tracked.scrape.other);
+    };
+    const std::tuple key(contact.car->id, contact.spot.part, contact.other);
+    const auto known = std::partition_point(scrapes.begin(), scrapes.end(),
+                                            [&](const TrackedScrape& tracked) { return key_of(tracked) < key; });
+    if (known != scrapes.end() && key_of(*known) == key) return *known;
     const Car* other = world.car_of(contact.other);
     world.events.push_back({.type = EventType::scrape,
                             .time_s = contact.time_s,
@@ -46,12 +48,11 @@ TrackedScrape& track(WorldState& world, const CarContact& contact) {
                             .normal = contact.normal,
                             .part = contact.spot.part,
                             .slide_speed_mps = glm::length(slide_of(contact))});
-    scrapes.push_back({{.car = contact.car->id,
+    return *scrapes.insert(known, {{.car = contact.car->id,
                         .part = contact.spot.part,
                         .other = contact.other,
                         .start_s = contact.time_s,
                         .latest_s = -1}});
-    return scrapes.back();
 }
 
 void mark_paint(WorldState& world, const CarContact& contact, TrackedScrape& tracked) {

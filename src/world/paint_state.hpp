@@ -8,10 +8,24 @@
 namespace crumple {
 
 inline constexpr int paint_queue_size = 32;    // marks that one car may have waiting
-inline constexpr int paint_marks_per_tick = 2; // drawn on each car
+inline constexpr int paint_marks_per_tick = 2; // taken from each car's queue
+inline constexpr int most_undrawn_marks = 256; // of one car; a tick that takes another draws the oldest
+
+// A mark, with all that drawing it depends on beyond the map before it. So it gives the same texels at any later time.
+struct PaintStroke {
+    PaintMark mark;
+    int most_tiles = 0; // that the map may have afterwards
+    SharedPaintPatterns patterns;
+};
 
 struct CarPaint {
-    SharedPaintMap map;
+    // A cache: `paint_map_of` draws `undrawn` on `drawn`, which changes nothing that a game or the simulation can see.
+    SharedPaintMap drawn;
+    std::vector<PaintStroke> undrawn; // oldest first
+    std::uint64_t revision = 0;       // 0 while clean; otherwise no two maps share one
+    std::vector<bool> has_claimed;    // by tile; empty while clean
+    int claimed_tiles = 0;
+
     std::array<PaintMark, paint_queue_size> queue; // oldest first
     int waiting = 0;
     std::uint32_t impacts = 0; // so far, as are the scratches
@@ -35,20 +49,20 @@ struct TrackedScrape {
     double marked_s = 0;
 };
 
-// A mark that was drawn, or a respray of its parts.
+// A mark that was taken, or a respray of its parts.
 struct PaintChange {
     CarId car;
-    SharedPaintMap before;
-    SharedPaintMap after;
-    PaintMark mark;
-    std::optional<int> spare_tiles; // if the mark wanted more
+    std::uint64_t revision_before = 0;
+    std::uint64_t revision = 0;
+    PaintStroke stroke;
     bool is_respray = false;
 };
 
 struct WorldPaint {
     PaintSettings settings;
     PaintCounts counts;
-    std::vector<TrackedScrape> scrapes;
+    std::vector<TrackedScrape> scrapes; // in order of car, part and other body
+    std::vector<int> tiles;             // working memory
     std::optional<std::vector<PaintChange>> journal; // while the world has a server, which empties it
 };
 
@@ -58,6 +72,13 @@ CarPaint& paint_of(Car& car);
 const Result<Painter>& painter_of(const Car& car);
 
 void queue_mark(WorldState& world, Car& car, const PaintMark& mark);
+// Sets tiles of the pool aside for it, and leaves the drawing until it is needed.
+void take_mark(WorldState& world, Car& car, const PaintMark& mark);
+// Draws what is still undrawn. Null while the paint is clean.
+SharedPaintMap paint_map_of(const Car& car);
+Result<SharedPaintMap> draw_stroke(const Car& car, const SharedPaintMap& map,
+                                   const PaintStroke& stroke);
+// Undrawn marks go with the old map.
 void replace_map(WorldState& world, Car& car, SharedPaintMap map);
 
 // Where on the undamaged bodywork a contact is, and which parts a mark there may reach.

@@ -5,6 +5,8 @@
 #include "world/paint_state.hpp"
 #include "world/saves/systems.hpp"
 
+#include <algorithm>
+
 namespace crumple {
 namespace {
 
@@ -21,6 +23,18 @@ void transfer_marks(Archive& archive, CarPaint& paint) {
     for (PaintMark& mark : std::span(paint.queue).first(paint.waiting)) transfer_mark(archive, mark);
 }
 
+// A mark claims each tile that it may reach, so there are often more claims than tiles in the map.
+void transfer_claims(Archive& archive, WorldState& world, Car& car) {
+    CarPaint& paint = *car.paint;
+    if (!archive.flag(!paint.has_claimed.empty())) return;
+    const std::size_t tiles_across = paint_map_size(car) / paint_tile_size;
+    paint.has_claimed.resize(tiles_across * tiles_across);
+    archive.fixed(paint.has_claimed);
+    const auto claimed = static_cast<int>(std::ranges::count(paint.has_claimed, true));
+    archive.require(claimed >= paint.claimed_tiles, "a paint map has more tiles than it has claimed");
+    world.paint->counts.tiles += claimed - std::exchange(paint.claimed_tiles, claimed);
+}
+
 void transfer_map(Archive& archive, SharedPaintMap& map, const Car& car, Precision precision) {
     Bytes bytes = paint::encode_map(
         map.get(), precision == Precision::exact ? std::numeric_limits<std::size_t>::max() : compact_paint_bytes);
@@ -30,7 +44,7 @@ void transfer_map(Archive& archive, SharedPaintMap& map, const Car& car, Precisi
 
 // The car has none, and the world's counts follow.
 void give_paint(WorldState& world, Car& car, CarPaint paint) {
-    SharedPaintMap map = std::exchange(paint.map, nullptr);
+    SharedPaintMap map = std::exchange(paint.drawn, nullptr);
     paint_of(world).counts.waiting_marks += paint.waiting;
     paint_of(car) = std::move(paint);
     replace_map(world, car, std::move(map));
@@ -38,14 +52,15 @@ void give_paint(WorldState& world, Car& car, CarPaint paint) {
 
 void write_paint(Archive& archive, const Car& car, Precision precision) {
     transfer_marks(archive, *car.paint);
-    transfer_map(archive, car.paint->map, car, precision);
+    SharedPaintMap map = paint_map_of(car);
+    transfer_map(archive, map, car, precision);
 }
 
 SectionChange read_paint(Archive* archive, WorldState& world, Car& car, Precision precision) {
     if (archive == nullptr) return [&world, &car] { paint_system.reset_car(world, car); };
     CarPaint paint;
     transfer_marks(*archive, paint);
-    transfer_map(*archive, paint.map, car, precision);
+    transfer_map(*archive, paint.drawn, car, precision);
     return [&world, &car, paint = std::move(paint)] {
         paint_system.reset_car(world, car);
         give_paint(world, car, paint);
@@ -74,14 +89,16 @@ void transfer_car_paint(Archive& archive, WorldState& world, Car& car, Depth dep
     CarPaint& paint = car.paint ? *car.paint : read;
     transfer_marks(archive, paint);
     if (depth == Depth::outline) {
-        archive.expect(reinterpret_cast<std::uintptr_t>(paint.map.get()), "");
+        archive.expect(paint.revision, "");
         return;
     }
-    transfer_map(archive, paint.map, car, Precision::exact);
+    paint_map_of(car);
+    transfer_map(archive, paint.drawn, car, Precision::exact);
     CarPaint::Blow& blow = paint.blow;
     archive(blow.other, blow.time_s, blow.closing.speed_mps, blow.closing.energy_j, blow.radius_m, blow.stamps_m);
     archive.within(blow.stamp_count, 0, static_cast<int>(blow.stamps_m.size()));
     if (archive.is_reading()) give_paint(world, car, std::move(read));
+    transfer_claims(archive, world, car);
 }
 
 void transfer_world_paint(Archive& archive, WorldState& world) {
@@ -92,7 +109,7 @@ void transfer_world_paint(Archive& archive, WorldState& world) {
     archive.require(static_cast<bool>(validate_impact_severities(settings.severities)), "its paint settings are wrong");
     archive.within(settings.pool_tiles, 0, std::numeric_limits<int>::max());
     PaintCounts& counts = world.paint->counts;
-    archive(counts.drawn_marks, counts.dropped_marks, counts.clipped_marks);
+    archive(counts.taken_marks, counts.dropped_marks, counts.clipped_marks);
     archive.list(world.paint->scrapes, [&](TrackedScrape& tracked) {
         Scrape& scrape = tracked.scrape;
         archive.within(scrape.part, 0, std::numeric_limits<int>::max());
