@@ -90,12 +90,11 @@ Result<Measurement> link_kernel(const Subject& subject) {
     }
     const lattice::Kernels& kernels = lattice::choose_kernels(true);
     lattice::LinkForces forces;
-    forces.fit(structure);
     lattice::Lattice wide = start;
     PlainLattice plain(start);
     const auto per_tick_us = [](const auto& substep) {
         return time_us([&] {
-                   for (int count = 0; count < ticks * substeps_per_tick; ++count) substep();
+                   for (int count = 0; count < ticks * substeps_per_tick; ++count) substep(count % substeps_per_tick);
                }) /
                ticks;
     };
@@ -103,11 +102,14 @@ Result<Measurement> link_kernel(const Subject& subject) {
         rounds,
         [&] {
             wide = start;
-            return per_tick_us([&] { kernels.step_links(wide, forces, Vec3(0), lattice_step_s); });
+            return per_tick_us([&](int substep) {
+                if (substep == 0) forces.fit(structure);
+                kernels.step_links(wide, forces, Vec3(0), lattice_step_s);
+            });
         },
         [&] {
             plain = PlainLattice(start);
-            return per_tick_us([&] { plain.step(lattice_step_s); });
+            return per_tick_us([&](int /*substep*/) { plain.step(lattice_step_s); });
         });
     for (int node = 0; node < structure.node_count; ++node) {
         if (!(glm::distance(wide.position_m[node], plain.position_m(node)) < 1e-3F)) {

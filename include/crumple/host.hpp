@@ -108,6 +108,13 @@ public:
     virtual std::optional<RayHit> cast_ray(Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts) = 0;
     // Replaces `found` with the bodies whose bounds meet the region, in order of id. Proxies are left out.
     virtual void find_bodies(const Bounds& region_m, std::vector<BodyId>& found) = 0;
+
+    // The rest is optional, and lets more of a tick run on `WorldDef::tasks`.
+    // True allows several threads to call the const functions, `prepare_collider`, and the queries for this `dt_s`,
+    // until any other function is called.
+    virtual bool allow_concurrent_queries(float /*dt_s*/) { return false; }
+    // Does the slow part of a coming `set_collider`. No two threads name the same car.
+    virtual void prepare_collider(BodyId /*car*/, const Collider& /*collider*/) {}
 };
 
 } // namespace crumple

@@ -43,6 +43,7 @@ struct DamageSettings {
     DamageMode mode = DamageMode::full;
     float crush_cap_m = infinity; // about how far any point may be pushed in for good
     DamageModel model = DamageModel::lattice;
+    float importance = 0; // where `WorldDef::lattice_budget` is exceeded, cars with more of it get the lattices
 };
 
 struct CarDef {

@@ -16,117 +16,7 @@ namespace {
 
 static_assert(block_size % lanes == 0);
 
-// One sub-step of one lattice, a vector of nodes at a time.
-class LinkPass {
-public:
-    LinkPass(Lattice& lattice, LinkForces& forces)
-        : slots_(lattice.structure->slots),
-          offsets_(lattice.structure->link_offsets),
-          links_(lattice.structure->links.data()),
-          inverse_masses_(lattice.structure->inverse_mass.data()),
-          loads_(lattice.load_n.data()),
-          positions_(lattice.position_m.data()),
-          velocities_(lattice.velocity_mps.data()),
-          rest_lengths_(lattice.rest_length_m.data()),
-          pulls_(forces.values_n.data() + lattice.structure->reach),
-          strength_(lattice.strength) {}
-
-    // Returns the sum of the loads and of the links that start at these nodes, and records each link's pull for its
-    // far end. It is three short loops, since in one long one the processor waits on each root and division in turn.
-    HWY_INLINE Wide3 pull(int node) const {
-        const int lane = node % block_size;
-        const int first_block = node / block_size * link_directions;
-        const Wide one = hn::Set(tag, 1);
-        const Wide3 position = load(positions_ + node, slots_);
-        const Wide3 velocity = load(velocities_ + node, slots_);
-        Wide3 spans[link_directions];
-        Wide lengths[link_directions];
-        Wide openings[link_directions];
-        for (int direction = 0; direction < link_directions; ++direction) {
-            const int other = node + offsets_[direction];
-            const Wide3 span = subtract(load(positions_ + other, slots_), position);
-            spans[direction] = span;
-            lengths[direction] = hn::Sqrt(dot(span, span) + hn::Set(tag, 1e-12F));
-            openings[direction] = dot(subtract(load(velocities_ + other, slots_), velocity), span);
-        }
-
-        const Wide strength = hn::Set(tag, strength_);
-        const Wide quadratic = hn::Set(tag, strength_ * hardening);
-        const Wide stretching = hn::Set(tag, strength_ * stretch_hardening);
-        Wide inverse_lengths[link_directions];
-        Wide springs[link_directions];
-        Wide limits[link_directions];
-        for (int direction = 0; direction < link_directions; ++direction) {
-            const LinkBlock& link = links_[first_block + direction];
-            float* rest_slot = rest_lengths_ + (first_block + direction) * block_size + lane;
-            inverse_lengths[direction] = one / lengths[direction];
-            const Wide rest = hn::Load(tag, rest_slot);
-            const Wide strain = rest * hn::Load(tag, &link.inverse_length[lane]) - one;
-            const Wide hardened = strength + quadratic * strain * strain + stretching * hn::Max(strain, hn::Zero(tag));
-            const Wide limit = hn::Load(tag, &link.elastic_limit_m[lane]) * hardened;
-            const Wide stretch = lengths[direction] - rest;
-            const Wide elastic = within(stretch, limit);
-            hn::Store(rest + (stretch - elastic), tag, rest_slot);
-            const Wide stiffness = hn::Load(tag, &link.stiffness_n_per_m[lane]);
-            springs[direction] = stiffness * elastic;
-            limits[direction] = stiffness * limit;
-        }
-
-        Wide3 sum = load(loads_ + node, slots_);
-        for (int direction = 0; direction < link_directions; ++direction) {
-            const Wide damping = hn::Load(tag, &links_[first_block + direction].damping_ns_per_m[lane]);
-            const Wide damper = damping * openings[direction] * inverse_lengths[direction];
-            // Damping shares the yield limit, so that crushing takes the same force at any speed.
-            const Wide tension = within(springs[direction] + damper, limits[direction]);
-            const Wide3 force = scale(spans[direction], tension * inverse_lengths[direction]);
-            store(force, pulls_ + 3 * direction * slots_ + node, slots_);
-            sum = add(sum, force);
-        }
-        return sum;
-    }
-
-    // Adds the links that end at these nodes, and moves them. Returns their squared speeds against `reference`.
-    HWY_INLINE Wide move(int node, Wide3 force, const Wide3& reference, Wide dt) const {
-        for (int direction = 0; direction < link_directions; ++direction) {
-            force = subtract(force, load(pulls_ + 3 * direction * slots_ + node - offsets_[direction], slots_));
-        }
-        const Wide inverse_mass = hn::Load(tag, inverse_masses_ + node);
-        const Wide3 velocity = add(load(velocities_ + node, slots_), scale(force, inverse_mass * dt));
-        store(velocity, velocities_ + node, slots_);
-        store(add(load(positions_ + node, slots_), scale(velocity, dt)), positions_ + node, slots_);
-        const Wide3 relative = subtract(velocity, reference);
-        return hn::IfThenElseZero(inverse_mass > hn::Zero(tag), dot(relative, relative));
-    }
-
-private:
-    int slots_;
-    std::array<int, link_directions> offsets_;
-    const LinkBlock* links_;
-    const float* inverse_masses_;
-    const float* loads_;
-    float* positions_;
-    float* velocities_;
-    float* rest_lengths_;
-    float* pulls_; // a field for each direction, with `reach` zeros in front, so that it can be read backwards
-    float strength_;
-};
-
-// Every link points to a later node, so nodes can move as soon as their own links are done, while the pulls on them
-// are still in the nearest cache. They trail by one vector, which lets the last stores land before they are read.
-float step_links(Lattice& lattice, LinkForces& forces, Vec3 reference_mps, float dt_s) {
-    const LinkPass pass(lattice, forces);
-    const int count = lattice.structure->block_count * block_size;
-    const Wide dt = hn::Set(tag, dt_s);
-    const Wide3 reference{hn::Set(tag, reference_mps.x), hn::Set(tag, reference_mps.y), hn::Set(tag, reference_mps.z)};
-    Wide fastest_squared = hn::Zero(tag);
-    Wide3 trailing = reference;
-    for (int node = 0; node <= count; node += lanes) {
-        const Wide3 leading = node < count ? pass.pull(node) : trailing;
-        if (node > 0) fastest_squared = hn::Max(fastest_squared, pass.move(node - lanes, trailing, reference, dt));
-        trailing = leading;
-    }
-    return std::sqrt(hn::ReduceMax(tag, fastest_squared));
-}
+#include "lattice/link_kernel.inc"
 
 void measure_corners(const Lattice& lattice, std::span<const int> blocks, float* least) {
     const Structure& structure = *lattice.structure;
@@ -247,9 +137,12 @@ namespace crumple::lattice {
 HWY_EXPORT(target_kernels);
 
 void LinkForces::fit(const Structure& structure) {
-    const auto size = static_cast<std::size_t>(3 * link_directions) * structure.slots;
-    if (values_n.size() == size && reach == structure.reach) return;
-    values_n.assign(size, 0);
+    strength.reset();
+    limits_m.resize(structure.lengths_m.size());
+    const auto size = static_cast<std::size_t>(structure.slots) * 3;
+    if (sums_n.size() == size && reach == structure.reach) return;
+    sums_n.resize(size);
+    pulls_n.assign(2 * size, 0);
     reach = structure.reach;
 }
 

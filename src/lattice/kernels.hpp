@@ -5,11 +5,15 @@
 
 namespace crumple::lattice {
 
-// Working memory of `step_links`, for one structure.
+// Working memory of `step_links`, for one lattice.
 struct LinkForces {
+    // Call again whenever anything but `step_links` may have changed the rest lengths.
     void fit(const Structure& structure);
 
-    Aligned<float> values_n;
+    Aligned<float> sums_n;   // a field
+    Aligned<float> pulls_n;  // two fields, with `reach` zeros in front of each axis, so that they can be read backwards
+    Aligned<float> limits_m; // by link slot: how far each link now stretches before it yields
+    std::optional<float> strength; // for which the limits hold
     int reach = 0;
 };
 

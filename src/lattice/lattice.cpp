@@ -27,7 +27,7 @@ void for_each_link(const Lattice& lattice, const Visit& visit) {
             const int index = direction * structure.node_count + node;
             const Link& link = structure.model.links[index];
             if (link.stiffness_n_per_m <= 0) continue;
-            const int slot = Structure::link_slot(node, direction);
+            const int slot = structure.link_slot(node, direction);
             const Vec3 far_end_m = lattice.position_m[node + structure.link_offsets[direction]];
             const float rest_m = lattice.rest_length_m[slot];
             const float lasting = rest_m / structure.lengths_m[slot] - 1;
@@ -65,7 +65,7 @@ void Lattice::rest_in(std::span<const Vec3> shape_m) {
     for (int direction = 0; direction < link_directions; ++direction) {
         for (int node = 0; node < structure->node_count; ++node) {
             if (structure->model.links[direction * structure->node_count + node].stiffness_n_per_m == 0) continue;
-            rest_length_m[Structure::link_slot(node, direction)] =
+            rest_length_m[structure->link_slot(node, direction)] =
                 glm::distance(shape_m[node], shape_m[node + structure->link_offsets[direction]]);
         }
     }
@@ -108,7 +108,7 @@ void Lattice::relax_jammed_cells() {
             for (int direction = 0; direction < link_directions; ++direction) {
                 const GridIndex far_corner = corner_step(corner) + link_step(direction);
                 if (glm::clamp(far_corner, 0, 1) != far_corner) continue;
-                float& rest_m = rest_length_m[Structure::link_slot(node, direction)];
+                float& rest_m = rest_length_m[structure->link_slot(node, direction)];
                 const float length_m =
                     glm::distance(position_m[node], position_m[node + structure->link_offsets[direction]]);
                 rest_m += relaxed_share * (length_m - rest_m);

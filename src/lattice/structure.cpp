@@ -17,23 +17,26 @@ int whole_blocks(int count) {
 
 void lay_out_links(Structure& structure) {
     const LatticeModel& model = structure.model;
-    LinkBlock missing;
+    YieldBlock missing;
     missing.elastic_limit_m.fill(never_yields_m);
-    structure.links.assign(structure.block_count * link_directions, missing);
-    structure.lengths_m.assign(structure.links.size() * block_size, 0);
+    structure.yields.assign(structure.block_count * link_directions, missing);
+    // The link kernel looks one block ahead.
+    structure.links.assign(structure.yields.size() + 1, {});
+    structure.lengths_m.assign(structure.yields.size() * block_size, 0);
     for (int direction = 0; direction < link_directions; ++direction) {
         for (int node = 0; node < structure.node_count; ++node) {
             const Link& link = model.links[direction * structure.node_count + node];
             if (link.stiffness_n_per_m <= 0) continue;
             const int other = node + structure.link_offsets[direction];
             const float length_m = glm::distance(model.nodes[node].position_m, model.nodes[other].position_m);
-            const int slot = Structure::link_slot(node, direction);
+            const int slot = structure.link_slot(node, direction);
             LinkBlock& block = structure.links[slot / block_size];
             const int lane = slot % block_size;
             block.stiffness_n_per_m[lane] = link.stiffness_n_per_m;
-            block.damping_ns_per_m[lane] = link.damping_ns_per_m;
-            block.elastic_limit_m[lane] = link.yield_n / link.stiffness_n_per_m;
-            block.inverse_length[lane] = 1 / length_m;
+            block.lag_s[lane] = link.damping_ns_per_m / link.stiffness_n_per_m;
+            YieldBlock& yield = structure.yields[slot / block_size];
+            yield.elastic_limit_m[lane] = link.yield_n / link.stiffness_n_per_m;
+            yield.inverse_length[lane] = 1 / length_m;
             structure.lengths_m[slot] = length_m;
         }
     }
@@ -116,7 +119,7 @@ Structure::Structure(const LatticeModel& baked)
     }
     for (int corner = 0; corner < 8; ++corner) corner_offsets[corner] = model.index(corner_step(corner));
     reach = whole_blocks(corner_offsets.back()) * block_size;
-    slots = block_count * block_size + reach;
+    slots = std::max((block_count + 2) * block_size + reach, usual_slots);
     inverse_mass.assign(slots, 0);
     for (int node = 0; node < node_count; ++node) {
         inverse_mass[node] = 1 / model.nodes[node].mass_kg;

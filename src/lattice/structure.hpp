@@ -9,10 +9,17 @@ namespace crumple::lattice {
 
 using Lanes = std::array<float, block_size>;
 
-// The links in one direction from one block of nodes. A missing link has no stiffness and never yields.
+// Smaller fields are padded to this many slots, so that the link kernel knows their stride when it is compiled.
+inline constexpr int usual_slots = 432;
+
+// The links in one direction from one block of nodes. A missing link has no stiffness.
 struct LinkBlock {
     Lanes stiffness_n_per_m{};
-    Lanes damping_ns_per_m{};
+    Lanes lag_s{}; // damping over stiffness
+};
+
+// What is needed of the same links only when they yield, which a missing one never does.
+struct YieldBlock {
     Lanes elastic_limit_m{};
     Lanes inverse_length{};
 };
@@ -32,21 +39,20 @@ struct Structure {
     explicit Structure(const LatticeModel& baked);
 
     // Where a link's state is kept.
-    static int link_slot(int node, int direction) {
-        return (node / block_size * link_directions + direction) * block_size + node % block_size;
-    }
+    int link_slot(int node, int direction) const { return direction * block_count * block_size + node; }
 
     LatticeModel model;
     int node_count = 0;
     int block_count = 0;
     int reach = 0; // the longest link offset, rounded up to whole blocks
-    int slots = 0; // of a NodeField: room for reads up to `reach` past the last block
+    int slots = 0; // of a NodeField: room for reads up to `reach` and two blocks past the last block
     std::array<int, link_directions> link_offsets{};
     std::array<int, 8> corner_offsets{};
 
     float mass_kg = 0;
     Aligned<float> inverse_mass;
-    Aligned<LinkBlock> links; // [block * link_directions + direction]
+    Aligned<LinkBlock> links; // by link slot over the block size
+    Aligned<YieldBlock> yields;
     Aligned<float> lengths_m; // by link slot
     Aligned<CornerBlock> inverse_corner_volumes;
     std::vector<std::uint8_t> parities; // of each node's place in the grid; cells of equal parity share no node

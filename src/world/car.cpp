@@ -60,6 +60,11 @@ void Car::wake(Host& host) {
 }
 
 void Car::sleep(Host& host) {
+    prepare_sleep();
+    finish_sleep(host);
+}
+
+void Car::prepare_sleep() {
     // A knock that left no mark must not leave the body frozen in its elastic flexing.
     if (lattice->is_unmarked() && is_nearly_undamaged(kind->model->lattice, shape_m)) {
         const MassProperties unbent = lattice::mass_properties(structure().model, {});
@@ -70,10 +75,14 @@ void Car::sleep(Host& host) {
         mass = unbent;
         bounds_m = kind->bounds_m;
     }
+    hulls_m = {};
+    if (!shape_m.empty()) hulls_m = lattice::convex_pieces(kind->model->lattice, shape_m);
+}
+
+void Car::finish_sleep(Host& host) {
     host.set_proxy(body, false);
-    update_collider(host, shape_m);
-    host.set_state(body, state);
     live = false;
+    tell_host_of_mass(host, *this);
 }
 
 void Car::update_collider(Host& host, std::span<const Vec3> collider_shape_m) {

@@ -59,6 +59,9 @@ struct Car {
     // The hand-overs between the host's rigid body and the lattice. Neither changes momentum or shape.
     void wake(Host& host);
     void sleep(Host& host);
+    // The two halves of `sleep`. The first is the slow one, and may run on any thread.
+    void prepare_sleep();
+    void finish_sleep(Host& host);
     // Reads pose, motion and shape from the live lattice.
     void follow_lattice(float dt_s);
     // Gives a car a shape that no lattice crushed it into, and makes it rigid. Empty stands for undamaged.
@@ -106,6 +109,7 @@ struct Car {
     std::unique_ptr<lattice::Structure> own_structure;
     std::unique_ptr<lattice::Lattice> lattice; // made at a hit, and kept if that leaves a dent
     bool live = false;
+    bool is_over_budget = false; // it needs its lattice in this tick and may not have it, so hits dent it
     SleepRule sleep_rule;
     WakeRule wake_rule;
 

@@ -26,7 +26,7 @@ int mass_key(int wheel) {
     return -1 - wheel;
 }
 
-drive::Road find_road(WorldState& world, const Chassis& chassis, const drive::Corner& corner) {
+drive::Road find_road(const WorldState& world, const Chassis& chassis, const drive::Corner& corner) {
     if (corner.condition.lost) return {};
     const std::optional<WheelHit> hit =
         world.host.cast_wheel(drive::cast_for(corner, chassis.body, chassis.state.pose));
@@ -110,7 +110,7 @@ void RunningGear::follow_shape(const Chassis& chassis) {
     if (!chassis.asleep) vehicle_.disturb();
 }
 
-bool RunningGear::can_rest(WorldState& world, const Chassis& chassis) {
+bool RunningGear::can_rest(const WorldState& world, const Chassis& chassis) {
     if (!chassis.asleep || !vehicle_.is_idle()) return false;
     const std::span<const drive::Corner> corners = vehicle_.corners();
     const std::uint64_t turn = world.tick + chassis.car.value;
@@ -124,7 +124,7 @@ bool RunningGear::can_rest(WorldState& world, const Chassis& chassis) {
            glm::length(now.hit->ground_velocity_mps) < ground_moving_mps;
 }
 
-void RunningGear::roll(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
+void RunningGear::roll(const WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
     vehicle_.steer(chassis.state, chassis.mass, dt_s);
     for (drive::Corner& corner : vehicle_.corners()) corner.road = find_road(world, chassis, corner);
     vehicle_.push(chassis.state, chassis.mass, world.host.gravity_mps2(), mechanics_.engine_power(), dt_s);
@@ -135,7 +135,6 @@ void RunningGear::roll(WorldState& world, const Chassis& chassis, float dt_s, st
         const drive::Corner& corner = vehicle_.corners()[wheel];
         if (corner.load_n <= 0) continue;
         loads.push_back({to_world * corner.force_n, corner.push_point_m, wheel});
-        push_ground(world, *corner.road.hit, -dt_s * loads.back().force_n);
     }
     if (chassis.takes_mechanical_damage) mechanics_.feel_strikes(vehicle_.corners(), faults_);
 }
@@ -172,17 +171,26 @@ void RunningGear::report_faults(WorldState& world, const Chassis& chassis) {
     faults_.clear();
 }
 
-void RunningGear::step(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
+void RunningGear::step(const WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
     vehicle_.fit_once(chassis.mass);
     follow_shape(chassis);
     mechanics_.pass_time(vehicle_.throttle(), dt_s, vehicle_.corners(), faults_);
-    report_faults(world, chassis);
+    if (std::ranges::find(faults_, EventType::wheel_lost, &drive::Fault::type) != faults_.end()) vehicle_.reconnect();
     // Loads that are there already are the game's own, and are about to wake the car.
-    if (loads.empty() && can_rest(world, chassis)) {
+    has_rolled_ = !loads.empty() || !can_rest(world, chassis);
+    if (has_rolled_) {
+        roll(world, chassis, dt_s, loads);
+    } else {
         vehicle_.rest(mechanics_.engine_power());
-        return;
     }
-    roll(world, chassis, dt_s, loads);
+}
+
+void RunningGear::finish_step(WorldState& world, const Chassis& chassis, float dt_s) {
+    const Mat3 to_world = glm::mat3_cast(chassis.state.pose.rotation);
+    for (const drive::Corner& corner : vehicle_.corners()) {
+        if (has_rolled_ && corner.load_n > 0 && corner.road.hit)
+            push_ground(world, *corner.road.hit, -dt_s * (to_world * corner.force_n));
+    }
     report_faults(world, chassis);
 }
 

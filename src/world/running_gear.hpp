@@ -38,8 +38,10 @@ public:
     // The wheels start out rolling with the car.
     RunningGear(const CarModel& model, const BodyState& state);
 
-    // Advances one tick, appending to `loads` and to the world's events. A car left without loads may stay asleep.
-    void step(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
+    // Advances one tick, appending to `loads`. A car left without loads may stay asleep. It changes nothing outside the
+    // car, so that cars can take it on several threads; `finish_step` then pushes the ground and raises the events.
+    void step(const WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
+    void finish_step(WorldState& world, const Chassis& chassis, float dt_s);
     // In place of `step`, for a car that the game moves: the wheels take damage and turn, but find no road.
     void coast(WorldState& world, const Chassis& chassis, float dt_s);
     // The car was put somewhere else.
@@ -68,8 +70,8 @@ private:
 
     drive::BodyShape shape_of(std::span<const Vec3> nodes_m) const;
     void follow_shape(const Chassis& chassis);
-    bool can_rest(WorldState& world, const Chassis& chassis);
-    void roll(WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
+    bool can_rest(const WorldState& world, const Chassis& chassis);
+    void roll(const WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
     void report_faults(WorldState& world, const Chassis& chassis);
     void throw_wheel(WorldState& world, const Chassis& chassis, int wheel);
 
@@ -80,6 +82,7 @@ private:
     std::vector<Vec3> repaired_nodes_m_;              // the shape at the last repair; empty if it was straight
     std::vector<BodyId> loose_wheels_;                // by wheel
     std::vector<drive::Fault> faults_;                // not yet reported
+    bool has_rolled_ = false;                         // between `step` and `finish_step`
 };
 
 } // namespace crumple

@@ -27,6 +27,7 @@ Status check_damage_settings(const DamageSettings& damage, const CarModel& model
     if (!(damage.toughness >= least_toughness && damage.toughness <= greatest_toughness)) {
         return Error{"toughness must be from 0.25 to 10"};
     }
+    if (!std::isfinite(damage.importance)) return Error{"a car's importance must be finite"};
     if (!(damage.crush_cap_m >= 0)) return Error{"the cap on crush must not be negative"};
     return {};
 }

@@ -3,7 +3,7 @@
 #include "world/damage_only/reports.hpp"
 #include "world/saves/replay_hooks.hpp"
 #include "world/systems.hpp"
-#include "world/world_state.hpp"
+#include "world/tick_work.hpp"
 
 #include <algorithm>
 
@@ -30,14 +30,14 @@ void turn_wheels(WorldState& world, Car& car) {
         car.gear.coast(world, chassis, world.def.tick_s);
     } else {
         car.gear.step(world, chassis, world.def.tick_s, car.loads);
+        car.gear.finish_step(world, chassis, world.def.tick_s);
     }
 }
 
 // A car that is about to wake is found by all that it meets in this tick, so none of them is woken until all have
 // looked.
 void wake_threatened_cars(WorldState& world) {
-    std::vector<Car*>& threatened = world.threatened;
-    threatened.clear();
+    std::vector<Car*> threatened;
     for (const auto& car : world.cars) {
         if (car->live || car->motion == CarMotion::mirrored) continue;
         world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
@@ -120,7 +120,7 @@ void step_world(WorldState& world) {
     }
     for (const auto& car : world.cars) turn_wheels(world, *car);
     wake_threatened_cars(world);
-    world.live_cars.step(world);
+    work_of(world).live_cars.step(world);
     land_reports(world);
     move_parts(world);
     for (const auto& car : world.cars) {
@@ -133,7 +133,7 @@ void step_world(WorldState& world) {
         if (!car->live && !is_carried(*car)) follow_rigid_body(world, *car);
         car->loads.clear();
     }
-    world.live_cars.hand_back(world);
+    work_of(world).live_cars.hand_back(world);
     for (const System* system : systems()) {
         if (system->step != nullptr) system->step(world);
     }

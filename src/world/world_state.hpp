@@ -3,7 +3,6 @@
 #include "ground/ground.hpp"
 #include "world/car.hpp"
 #include "world/contacts.hpp"
-#include "world/live_cars.hpp"
 #include "world/parts.hpp"
 
 #include <crumple/conventions.hpp>
@@ -14,6 +13,7 @@ namespace crumple {
 
 struct HandHits;
 struct Reports;
+struct TickWork;
 struct WorldDebris;
 struct WorldDents;
 struct WorldPaint;
@@ -65,10 +65,9 @@ struct WorldState {
     Opaque<WorldTerrain> terrain = no_state<WorldTerrain>();
     Opaque<WorldReplay> replay = no_state<WorldReplay>(); // while one is being recorded
 
-    LiveCars live_cars;
     // Working memory.
+    Opaque<TickWork> work = no_state<TickWork>();
     std::vector<Approach> approaches;
-    std::vector<Car*> threatened;
 };
 
 inline Error stale_car_error() {

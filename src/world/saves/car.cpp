@@ -112,6 +112,7 @@ void transfer_damage_settings(Archive& archive, DamageSettings& damage) {
     archive.within(damage.crush_cap_m, 0, infinity);
     archive.choice(damage.mode, DamageMode::invulnerable);
     archive.choice(damage.model, DamageModel::swap);
+    archive(damage.importance);
 }
 
 void transfer_car(Archive& archive, WorldState& world, Car& car, Depth depth) {

@@ -141,6 +141,7 @@ void transfer_world_def(Archive& archive, WorldDef& def) {
     archive.within(def.tick_s, 1.0F / 240, 1.0F / 30);
     archive(def.seed);
     archive.choice(def.detail, DetailTier::high);
+    archive(def.lattice_budget);
 }
 
 } // namespace crumple

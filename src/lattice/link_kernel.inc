@@ -1,0 +1,169 @@
+// One sub-step of a lattice's links. kernels.cpp includes this once for each of Highway's targets.
+
+HWY_INLINE Wide hardened_limit_m(const YieldBlock& links, int lane, Wide rest_m, float strength) {
+    const Wide strain = rest_m * hn::Load(tag, &links.inverse_length[lane]) - hn::Set(tag, 1);
+    const Wide hardened = hn::Set(tag, strength) + hn::Set(tag, strength * hardening) * strain * strain +
+                          hn::Set(tag, strength * stretch_hardening) * hn::Max(strain, hn::Zero(tag));
+    return hn::Load(tag, &links.elastic_limit_m[lane]) * hardened;
+}
+
+void refresh_limits(const Lattice& lattice, LinkForces& forces) {
+    const int count = static_cast<int>(lattice.rest_length_m.size());
+    for (int slot = 0; slot < count; slot += lanes) {
+        const Wide rest_m = hn::Load(tag, &lattice.rest_length_m[slot]);
+        const YieldBlock& links = lattice.structure->yields[slot / block_size];
+        hn::Store(hardened_limit_m(links, slot % block_size, rest_m, lattice.strength), tag, &forces.limits_m[slot]);
+    }
+    forces.strength = lattice.strength;
+}
+
+// The links in one direction. A link's work is one long chain through a root and a division, so it is cut into three
+// stages, and each turn of the loop does one stage for each of three vectors of links.
+// `KnownSlots` is the fields' stride, or 0 where that is not the usual one.
+template <int KnownSlots>
+class LinkRow {
+public:
+    LinkRow(Lattice& lattice, LinkForces& forces, int direction)
+        : LinkRow(lattice, forces, direction, *lattice.structure, lattice.structure->link_slot(0, direction)) {}
+
+    // Adds each link's pull to its near end and records it, and takes the last direction's pulls from their far ends.
+    // `last_pulls` is null for the first direction, which starts the sums from the loads.
+    template <bool IsFirst>
+    HWY_INLINE void pull(const float* from, float* sums, const float* last_pulls) const {
+        const auto apply = [&](std::ptrdiff_t node, const Measured& links) HWY_ATTR {
+            const Wide3 force = scale(links.span, force_per_span(node, links));
+            store(force, pulls_ + node, stride());
+            Wide3 sum = add(force, load((IsFirst ? from : sums) + node, stride()));
+            if constexpr (!IsFirst) sum = subtract(sum, load(last_pulls + node, stride()));
+            store(sum, sums + node, stride());
+        };
+        // The fields have room for the two vectors that are read too many.
+        Measured measured = measure(0, span(0));
+        Spanned spanned = span(lanes);
+        for (std::ptrdiff_t node = 0; node < linked_; node += lanes) {
+            apply(node, measured);
+            measured = measure(node + lanes, spanned);
+            spanned = span(node + 2 * lanes);
+        }
+        for (std::ptrdiff_t node = linked_; node < count_; node += lanes) {
+            Wide3 sum = load((IsFirst ? from : sums) + node, stride());
+            if constexpr (!IsFirst) sum = subtract(sum, load(last_pulls + node, stride()));
+            store(sum, sums + node, stride());
+        }
+    }
+
+    // By the node at which each link ends.
+    const float* far_pulls() const { return pulls_ - offset_; }
+
+private:
+    struct Spanned {
+        Wide3 span;
+        Wide length_squared;
+        Wide opening; // times the length
+    };
+    struct Measured {
+        Wide3 span;
+        Wide length;
+        Wide stiffness; // over the length squared
+        Wide lag;       // the stretch that would pull as hard as the damper does, times the length
+    };
+
+    LinkRow(Lattice& lattice, LinkForces& forces, int direction, const Structure& structure, int first_slot)
+        : slots_(structure.slots),
+          offset_(structure.link_offsets[direction]),
+          count_(structure.block_count * block_size),
+          linked_(count_ - offset_ / block_size * block_size),
+          links_(structure.links[first_slot / block_size].stiffness_n_per_m.data()),
+          yields_(&structure.yields[first_slot / block_size]),
+          positions_(lattice.position_m.data()),
+          velocities_(lattice.velocity_mps.data()),
+          rest_lengths_(&lattice.rest_length_m[first_slot]),
+          limits_(&forces.limits_m[first_slot]),
+          pulls_(&forces.pulls_n[direction % 2 * 3 * structure.slots + structure.reach]),
+          strength_(lattice.strength) {}
+
+    int stride() const { return KnownSlots > 0 ? KnownSlots : slots_; }
+
+    HWY_INLINE Spanned span(std::ptrdiff_t node) const {
+        const Wide3 span = subtract(load(positions_ + offset_ + node, stride()), load(positions_ + node, stride()));
+        const Wide3 parting =
+            subtract(load(velocities_ + offset_ + node, stride()), load(velocities_ + node, stride()));
+        return {span, dot(span, span) + hn::Set(tag, 1e-12F), dot(parting, span)};
+    }
+
+    HWY_INLINE Measured measure(std::ptrdiff_t node, const Spanned& links) const {
+        const float* stiffness = links_ + 2 * node - (lanes == block_size ? 0 : node % block_size);
+        return {links.span, hn::Sqrt(links.length_squared), hn::Load(tag, stiffness) / links.length_squared,
+                links.opening * hn::Load(tag, stiffness + block_size)};
+    }
+
+    HWY_INLINE Wide force_per_span(std::ptrdiff_t node, const Measured& links) const {
+        const Wide rest = hn::Load(tag, rest_lengths_ + node);
+        const Wide limit = hn::Load(tag, limits_ + node);
+        Wide stretch = links.length - rest;
+        // Lanes that do not yield come out of this with the bits that they had.
+        if (HWY_UNLIKELY(!hn::AllFalse(tag, hn::Abs(stretch) > limit))) {
+            const Wide elastic = within(stretch, limit);
+            const Wide yielded = rest + (stretch - elastic);
+            const int lane = lanes == block_size ? 0 : static_cast<int>(node % block_size);
+            hn::Store(yielded, tag, rest_lengths_ + node);
+            hn::Store(hardened_limit_m(yields_[node / block_size], lane, yielded, strength_), tag, limits_ + node);
+            stretch = elastic;
+        }
+        // Damping shares the yield limit, so that crushing takes the same force at any speed.
+        return within(stretch * links.length + links.lag, limit * links.length) * links.stiffness;
+    }
+
+    int slots_;
+    std::ptrdiff_t offset_;
+    std::ptrdiff_t count_;
+    std::ptrdiff_t linked_; // no link starts at a later node
+    const float* links_;
+    const YieldBlock* yields_;
+    const float* positions_;
+    const float* velocities_;
+    float* rest_lengths_;
+    float* limits_;
+    float* pulls_;
+    float strength_;
+};
+
+template <int KnownSlots>
+float step_links_with(Lattice& lattice, LinkForces& forces, Vec3 reference_mps, float dt_s) {
+    float* sums = forces.sums_n.data();
+    const LinkRow<KnownSlots> first(lattice, forces, 0);
+    first.template pull<true>(lattice.load_n.data(), sums, nullptr);
+    const float* last_pulls = first.far_pulls();
+    for (int direction = 1; direction < link_directions; ++direction) {
+        const LinkRow<KnownSlots> row(lattice, forces, direction);
+        row.template pull<false>(sums, sums, last_pulls);
+        last_pulls = row.far_pulls();
+    }
+
+    const Structure& structure = *lattice.structure;
+    const int stride = KnownSlots > 0 ? KnownSlots : structure.slots;
+    const int count = structure.block_count * block_size;
+    const float* inverse_masses = structure.inverse_mass.data();
+    float* positions = lattice.position_m.data();
+    float* velocities = lattice.velocity_mps.data();
+    const Wide dt = hn::Set(tag, dt_s);
+    const Wide3 reference{hn::Set(tag, reference_mps.x), hn::Set(tag, reference_mps.y), hn::Set(tag, reference_mps.z)};
+    Wide fastest_squared = hn::Zero(tag);
+    for (int node = 0; node < count; node += lanes) {
+        const Wide3 force = subtract(load(sums + node, stride), load(last_pulls + node, stride));
+        const Wide inverse_mass = hn::Load(tag, inverse_masses + node);
+        const Wide3 velocity = add(load(velocities + node, stride), scale(force, inverse_mass * dt));
+        store(velocity, velocities + node, stride);
+        store(add(load(positions + node, stride), scale(velocity, dt)), positions + node, stride);
+        const Wide3 relative = subtract(velocity, reference);
+        fastest_squared =
+            hn::Max(fastest_squared, hn::IfThenElseZero(inverse_mass > hn::Zero(tag), dot(relative, relative)));
+    }
+    return std::sqrt(hn::ReduceMax(tag, fastest_squared));
+}
+
+float step_links(Lattice& lattice, LinkForces& forces, Vec3 reference_mps, float dt_s) {
+    if (forces.strength != lattice.strength) refresh_limits(lattice, forces);
+    return lattice.structure->slots == usual_slots ? step_links_with<usual_slots>(lattice, forces, reference_mps, dt_s)
+                                                   : step_links_with<0>(lattice, forces, reference_mps, dt_s);
+}
