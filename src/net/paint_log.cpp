@@ -35,7 +35,8 @@ SharedPaintMap take_step(const WorldState& world, const Car& car, const SharedPa
     const Result<Painter>& painter = painter_of(car);
     if (!painter) throw Failure(painter.error().message);
     if (step.kind == PaintStep::Kind::respray) return map ? or_fail(painter->respray(map, step.mark.parts)) : nullptr;
-    return or_fail(draw_stroke(car, map, {step.mark, step.most_tiles, world.paint ? world.paint->settings.patterns : nullptr}));
+    return or_fail(
+        draw_stroke(car, map, {step.mark, step.most_tiles, world.paint ? world.paint->settings.patterns : nullptr}));
 }
 
 void PaintLog::add(const PaintStep& step) {
@@ -54,7 +55,8 @@ void PaintLog::restart(std::uint64_t revision) {
 
 void PaintLog::note(const PaintChange& change) {
     if (change.revision_before != revision_) restart(change.revision_before);
-    add({change.is_respray ? PaintStep::Kind::respray : PaintStep::Kind::mark, change.stroke.mark, change.stroke.most_tiles});
+    add({change.is_respray ? PaintStep::Kind::respray : PaintStep::Kind::mark, change.stroke.mark,
+         change.stroke.most_tiles});
     revision_ = change.revision;
 }
 

@@ -89,7 +89,8 @@ Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark
     if (const Status fits = state_->check_map(map); !fits) return fits.error();
     const paint::TexelTable& table = state_->table;
     const paint::Stamp stamp(mark);
-    const paint::Sheet& sheet = stamp.sheet_of(patterns != nullptr ? *patterns : paint::stock_patterns(), table.texel_m());
+    const paint::Sheet& sheet =
+        stamp.sheet_of(patterns != nullptr ? *patterns : paint::stock_patterns(), table.texel_m());
     const paint::Press press = paint::choose_press(mark.kind);
     state_->find_patches(stamp.bounds_m(), mark.parts, [&](const paint::Patch& patch) { return stamp.reaches(patch); });
 
@@ -106,7 +107,8 @@ Result<DrawnMark> Painter::draw(const SharedPaintMap& map, const PaintMark& mark
     }
     std::shared_ptr<PaintMap> marked;
     state_->edit_tiles(
-        map.get(), [&](const paint::Patch& patch, PaintTile& tile) { drawn.texels += press(stamp, sheet, patch, tile); },
+        map.get(),
+        [&](const paint::Patch& patch, PaintTile& tile) { drawn.texels += press(stamp, sheet, patch, tile); },
         [&](int index, std::shared_ptr<const PaintTile> tile) {
             if (!map || !map->tiles[index]) {
                 const bool is_spare = drawn.new_tiles < spare_tiles;

@@ -97,7 +97,9 @@ Vectors sample_of(const Sampler& sheet, Floats u, Floats v) {
     // Two channels at a time, in 16 bits each.
     const auto right = Halves((x & 255) | (x & 255) << 16);
     const auto down = Halves((y & 255) | (y & 255) << 16);
-    const auto mix = [](Halves from, Halves to, Halves share) { return ((from << 8) + (to - from) * share + 128) >> 8; };
+    const auto mix = [](Halves from, Halves to, Halves share) {
+        return ((from << 8) + (to - from) * share + 128) >> 8;
+    };
     const auto blend = [&](const auto& channels) {
         return Words(mix(mix(channels(above.left), channels(above.right), right),
                          mix(channels(below.left), channels(below.right), right), down));
@@ -168,17 +170,17 @@ void add_wear(PaintTexel* first, Ints is_inside, const Wear& wear) {
         Floats crazing{};
         if (any(weights.z > 0)) {
             const Vectors plane = tiled(sheet, on_axes.x + shift.x, on_axes.y + shift.y) * (weights.z * per_weight);
-            pattern = {plane.x, plane.y};
+            pattern = {plane.x, plane.y, Floats{}};
             crazing = plane.z;
         }
         if (any(weights.x > 0)) {
             const Vectors plane = tiled(sheet, on_axes.y + shift.x, on_axes.z + shift.y) * (weights.x * per_weight);
-            pattern = pattern + Vectors{.y = plane.x, .z = plane.y};
+            pattern = pattern + Vectors{Floats{}, plane.x, plane.y};
             crazing += plane.z;
         }
         if (any(weights.y > 0)) {
             const Vectors plane = tiled(sheet, on_axes.z + shift.x, on_axes.x + shift.y) * (weights.y * per_weight);
-            pattern = pattern + Vectors{.x = plane.y, .z = plane.x};
+            pattern = pattern + Vectors{plane.y, Floats{}, plane.x};
             crazing += plane.z;
         }
         const Floats falloff = inside * inside;
@@ -186,7 +188,7 @@ void add_wear(PaintTexel* first, Ints is_inside, const Wear& wear) {
         const Vectors tangent = block.tangents();
         add_wear(&tile[block.in_tile], is_inside,
                  {dot(tilt, tangent), dot(tilt, cross(normal, tangent)),
-                  falloff * scuff * (least_dent_scuff + (1 - least_dent_scuff) / 255 * crazing)});
+                  falloff * scuff * (least_dent_scuff + (1 - least_dent_scuff) / 255 * crazing), Floats{}});
     }
     return -sum_of(reached);
 }
@@ -209,21 +211,21 @@ void add_wear(PaintTexel* first, Ints is_inside, const Wear& wear) {
         const Floats depth = magnitude(place_m.z * per_half_size.z);
         const Vectors normal = block.normals() * (1 / TexelBlock::unit);
         const Vectors facing = axes.into(normal);
-        const Ints is_inside =
-            (magnitude(place_m.x) < half_length_m) & (magnitude(across) < 1) & (depth < 1) & (facing.z > least_scratch_facing);
+        const Ints is_inside = (magnitude(place_m.x) < half_length_m) & (magnitude(across) < 1) & (depth < 1) &
+                               (facing.z > least_scratch_facing);
         if (!any(is_inside)) continue;
         reached += is_inside;
         // The scratch runs along the slide's projection onto the surface, which is longer where the panel turns away.
         // Its lines are placed as seen from the obstacle, or every ripple in the normal would throw them sideways.
-        const Floats stretch = 1 / square_root(at_least(1 - facing.x * facing.x, least_scratch_facing * least_scratch_facing));
+        const Floats stretch =
+            1 / square_root(at_least(1 - facing.x * facing.x, least_scratch_facing * least_scratch_facing));
         const Floats along = place_m.x * per_half_size.x * stretch;
         const Floats weight = (is_inside & (magnitude(along) < 1))
                                   ? ease(least_scratch_facing, full_scratch_facing, facing.z) * ease(1, 0.6F, depth)
                                   : Floats{};
         const auto share = [](Floats place) { return at_most(at_least(0.5F + 0.5F * place, 0), 1); };
         const Vectors sample = sample_of(sheet, share(along), share(across));
-        const Floats slope =
-            (sample.z - 128) * weight * stretch * wall_tilt;
+        const Floats slope = (sample.z - 128) * weight * stretch * wall_tilt;
         const Vectors tilt = cross(normal, axes.x) * slope;
         const Vectors tangent = block.tangents();
         add_wear(&tile[block.in_tile], is_inside,

@@ -7,8 +7,9 @@
 
 namespace crumple::paint {
 
-// A piece of a tile, four texels wide and two high, in 12 bytes a texel. From the top, the word for each axis has 14 bits
-// of the offset from the patch's centre, 7 of the normal and 7 of the tangent. A texel of another patch is all zeros.
+// A piece of a tile, four texels wide and two high, in 12 bytes a texel. From the top, the word for each axis has 14
+// bits of the offset from the patch's centre, 7 of the normal and 7 of the tangent. A texel of another patch is all
+// zeros.
 struct TexelBlock {
     static constexpr int width = 4;
     static constexpr int size = 8;

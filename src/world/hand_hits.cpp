@@ -5,7 +5,7 @@
 #include "model/unbend.hpp"
 #include "world/crush_by_energy.hpp"
 #include "world/hand_hits_state.hpp"
-#include "world/world_state.hpp"
+#include "world/parts/state.hpp"
 
 #include <crumple/hits.hpp>
 
@@ -71,12 +71,12 @@ Landing land_on(const Car& car, int part, Vec3 world_m) {
             bend_rotation(lattice, nodes_m, nearest->position_m) * nearest->normal};
 }
 
-Landing land(const World& world, const Car& car, Vec3 world_m) {
+Landing land(const Car& car, Vec3 world_m) {
     Landing nearest = land_on(car, -1, world_m);
     if (!car.parts) return nearest;
-    const std::vector<PartView> parts = world.view(car.id)->parts;
-    for (int part = 0; part < std::ssize(parts); ++part) {
-        if (parts[part].state == PartState::seated || parts[part].state == PartState::gone) continue;
+    for (int part = 1; part < std::ssize(car.parts->parts); ++part) {
+        const PartState state = state_of(car.parts->parts[part]);
+        if (state == PartState::seated || state == PartState::gone) continue;
         const Landing landing = land_on(car, part, world_m);
         if (landing.miss_m < nearest.miss_m) nearest = landing;
     }
@@ -162,7 +162,7 @@ Status apply_hit(World& world, CarId car, const HitDef& hit) {
     if (found == nullptr) return stale_car_error();
     if (Status valid = check(hit); !valid) return valid;
     const bool in_range = glm::distance(hit.point_m, found->state.pose.position_m) < farthest_part_m;
-    const Landing landing = in_range ? land(world, *found, hit.point_m) : Landing{};
+    const Landing landing = in_range ? land(*found, hit.point_m) : Landing{};
     if (!(landing.miss_m <= farthest_miss_m + hit.radius_m)) return Error{"a hit's point must be on or near the car"};
     if (hit.energy_j == 0) return {};
     if (!state.hand_hits) state.hand_hits = make_state<HandHits>();

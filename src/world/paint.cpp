@@ -60,7 +60,7 @@ void widen_blow(WorldState& world, const CarContact& contact) {
         stamp(world, *contact.car, mark);
 }
 
-// The queues come first, so that the frame of a crash, which is the dearest, draws none of its marks.
+// The queues come first, so that the frame of a crash, which is the dearest, shows none of its marks.
 void step(WorldState& world) {
     if (world.paint && world.paint->counts.waiting_marks > 0) {
         for (const auto& car : world.cars) {

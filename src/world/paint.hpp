@@ -1,4 +1,4 @@
-// Marks in the paint: which hits and scrapes make them, and when they are drawn.
+// Marks in the paint: which hits and scrapes make them, and the maps that they go into.
 #pragma once
 
 #include "world/system.hpp"

@@ -62,8 +62,7 @@ SharedPaintMap paint_map_of(const Car& car) {
     return car.paint->drawn;
 }
 
-Result<SharedPaintMap> draw_stroke(const Car& car, const SharedPaintMap& map,
-                                   const PaintStroke& stroke) {
+Result<SharedPaintMap> draw_stroke(const Car& car, const SharedPaintMap& map, const PaintStroke& stroke) {
     const Result<Painter>& painter = painter_of(car);
     if (!painter) return painter.error();
     const int spare_tiles = std::max(stroke.most_tiles, 0) - (map ? map->tile_count() : 0);
@@ -77,7 +76,8 @@ void replace_map(WorldState& world, Car& car, SharedPaintMap map) {
     const int tiles = map ? map->tile_count() : 0;
     paint_of(world).counts.tiles += tiles - std::exchange(paint.claimed_tiles, tiles);
     paint.has_claimed.assign(map ? map->tiles.size() : 0, false);
-    for (std::size_t tile = 0; tile < paint.has_claimed.size(); ++tile) paint.has_claimed[tile] = map->tiles[tile] != nullptr;
+    for (std::size_t tile = 0; tile < paint.has_claimed.size(); ++tile)
+        paint.has_claimed[tile] = map->tiles[tile] != nullptr;
     paint.undrawn.clear();
     paint.revision = map ? new_revision() : 0;
     paint.drawn = std::move(map);

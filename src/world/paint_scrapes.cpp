@@ -49,10 +49,10 @@ TrackedScrape& track(WorldState& world, const CarContact& contact) {
                             .part = contact.spot.part,
                             .slide_speed_mps = glm::length(slide_of(contact))});
     return *scrapes.insert(known, {{.car = contact.car->id,
-                        .part = contact.spot.part,
-                        .other = contact.other,
-                        .start_s = contact.time_s,
-                        .latest_s = -1}});
+                                    .part = contact.spot.part,
+                                    .other = contact.other,
+                                    .start_s = contact.time_s,
+                                    .latest_s = -1}});
 }
 
 void mark_paint(WorldState& world, const CarContact& contact, TrackedScrape& tracked) {

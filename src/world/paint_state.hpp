@@ -61,8 +61,8 @@ struct PaintChange {
 struct WorldPaint {
     PaintSettings settings;
     PaintCounts counts;
-    std::vector<TrackedScrape> scrapes; // in order of car, part and other body
-    std::vector<int> tiles;             // working memory
+    std::vector<TrackedScrape> scrapes;              // in order of car, part and other body
+    std::vector<int> tiles;                          // working memory
     std::optional<std::vector<PaintChange>> journal; // while the world has a server, which empties it
 };
 
@@ -76,8 +76,7 @@ void queue_mark(WorldState& world, Car& car, const PaintMark& mark);
 void take_mark(WorldState& world, Car& car, const PaintMark& mark);
 // Draws what is still undrawn. Null while the paint is clean.
 SharedPaintMap paint_map_of(const Car& car);
-Result<SharedPaintMap> draw_stroke(const Car& car, const SharedPaintMap& map,
-                                   const PaintStroke& stroke);
+Result<SharedPaintMap> draw_stroke(const Car& car, const SharedPaintMap& map, const PaintStroke& stroke);
 // Undrawn marks go with the old map.
 void replace_map(WorldState& world, Car& car, SharedPaintMap map);
 

@@ -1,3 +1,4 @@
+#include "core/random.hpp"
 #include "scene/yard.hpp"
 #include "world/paint.hpp"
 #include "world/paint_state.hpp"
@@ -192,7 +193,7 @@ TEST_F(CarPaintTest, OnePanelOnOneObstacleIsOneScrape) {
     EXPECT_TRUE(ongoing_scrapes(trial.world()).empty());
 }
 
-TEST_F(CarPaintTest, MarksAreDrawnTwoATickAndOverflowIsCounted) {
+TEST_F(CarPaintTest, MarksAreTakenTwoATickAndOverflowIsCounted) {
     for (std::uint32_t number = 0; number < 35; ++number)
         or_fail(add_mark(trial.world(), trial.car(), door_dent(number)));
     EXPECT_EQ(counts().dropped_marks, 3U);
@@ -200,11 +201,56 @@ TEST_F(CarPaintTest, MarksAreDrawnTwoATickAndOverflowIsCounted) {
         trial.world().step();
         EXPECT_EQ(counts().waiting_marks, 32 - 2 * tick);
     }
-    EXPECT_EQ(counts().drawn_marks, 32U);
+    EXPECT_EQ(counts().taken_marks, 32U);
     EXPECT_EQ(trial.view().paint->size, 1024);
-    EXPECT_EQ(counts().tiles, trial.view().paint->tile_count());
+    EXPECT_GE(counts().tiles, trial.view().paint->tile_count());
+    EXPECT_LT(counts().tiles, 25);
     trial.world().remove_car(trial.car());
     EXPECT_EQ(counts().tiles, 0);
+}
+
+// With a pool that is ample and one that runs out, a respray, a change of art, and more marks than may stay undrawn.
+TEST(PaintMaps, AreTheSameWheneverTheyAreAskedFor) {
+    const SharedPaintPatterns flat = or_fail(make_paint_patterns({2, 2, Bytes(16, 128)}, {}));
+    for (const int pool_tiles : {60, 1000}) {
+        std::vector<Bytes> maps;
+        std::set<int> tiles;
+        for (const int ticks_between_views : {1, 37, 1000}) {
+            Trial trial(yard({car_at({0, 0, 0})}));
+            World& world = trial.world();
+            const Car& car = *WorldState::of(world).find(trial.car());
+            or_fail(set_paint_settings(world, {.pool_tiles = pool_tiles}));
+            Random random(5);
+            for (int tick = 1; tick <= most_undrawn_marks / 2 + 40; ++tick) {
+                const Vec3 at_m(door_m().x, random.between(0.4F, 0.9F), random.between(-2, 2));
+                or_fail(add_mark(world, car.id, impact_mark(at_m, {1, 0, 0}, 2000, tick)));
+                or_fail(add_mark(world, car.id, scrape_mark(at_m, {1, 0, 0}, {0, 0, 3}, tick)));
+                if (tick == 20) or_fail(respray(world, car.id, find_part(*stock_car(), "door_front_left")));
+                if (tick == 100) or_fail(set_paint_settings(world, {.pool_tiles = pool_tiles, .patterns = flat}));
+                world.step();
+                ASSERT_LE(std::ssize(car.paint->undrawn), most_undrawn_marks);
+                if (tick % ticks_between_views == 0) trial.view();
+            }
+            const PaintCounts counts = paint_counts(world);
+            EXPECT_EQ(counts.clipped_marks > 0, pool_tiles == 60);
+            EXPECT_LE(trial.view().paint->tile_count(), counts.tiles);
+            EXPECT_LE(counts.tiles, pool_tiles);
+            tiles.insert(counts.tiles);
+            maps.push_back(read_texels(*trial.view().paint));
+        }
+        EXPECT_TRUE(maps[0] == maps[1] && maps[0] == maps[2]) << pool_tiles;
+        EXPECT_EQ(tiles.size(), 1U);
+    }
+}
+
+TEST_F(CarPaintTest, ATickDrawsNothingAndAViewDrawsOnce) {
+    const Car& car = *WorldState::of(trial.world()).find(trial.car());
+    or_fail(add_mark(trial.world(), trial.car(), door_dent()));
+    trial.play(0.1F);
+    EXPECT_EQ(car.paint->drawn, nullptr);
+    const SharedPaintMap map = trial.view().paint;
+    ASSERT_NE(map, nullptr);
+    EXPECT_EQ(trial.view().paint, map);
 }
 
 TEST_F(CarPaintTest, ThePoolIsCappedAndARespraySetsTilesFree) {
@@ -234,7 +280,7 @@ TEST_F(CarPaintTest, ARespraysPartAloneIsCleaned) {
     or_fail(respray(trial.world(), trial.car(), door));
     trial.world().step();
     EXPECT_EQ(marked_on(trial.view()).parts, parts);
-    EXPECT_EQ(counts().tiles, trial.view().paint->tile_count());
+    EXPECT_GE(counts().tiles, trial.view().paint->tile_count());
 }
 
 TEST_F(CarPaintTest, BadInputIsRefusedAndAnInvulnerableCarStaysClean) {

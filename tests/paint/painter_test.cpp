@@ -4,6 +4,9 @@
 #include <crumple/painter.hpp>
 
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
 
 namespace crumple {
 namespace {
@@ -195,19 +198,41 @@ TEST_F(PainterTest, MarksAndRespraysKeepToTheirParts) {
     EXPECT_EQ(or_fail(painter.respray(one, part_bit(1))), nullptr);
 }
 
-// Every platform must give this. A deliberate change to the art or the stamps changes it on all of them alike.
-TEST_F(PainterTest, TheSameMarksGiveTheSameBytes) {
+std::vector<PaintMark> random_marks(std::uint32_t pairs) {
     Random random(7);
-    SharedPaintMap map;
-    for (std::uint32_t number = 0; number < 16; ++number) {
+    std::vector<PaintMark> marks;
+    for (std::uint32_t number = 0; number < pairs; ++number) {
         const Vec3 centre_m{random.between(-0.6F, 0.6F), random.between(-0.3F, 0.3F), 0};
         const Vec3 outward{random.between(-0.5F, 0.5F), random.between(-0.5F, 1), 1};
-        map = draw(impact_mark(centre_m, outward, random.between(100, 30000), number), map);
-        map = draw(scrape_mark(centre_m, outward, {random.between(1.5F, 11), 1, 0}, number), map);
+        marks.push_back(impact_mark(centre_m, outward, random.between(100, 30000), number));
+        marks.push_back(scrape_mark(centre_m, outward, {random.between(1.5F, 11), 1, 0}, number));
     }
-    Hasher hasher;
-    hasher.add_all(read_texels(*map));
-    EXPECT_EQ(hasher.digest(), 0x52BC942204562909ULL);
+    return marks;
+}
+
+// Every platform must give this. A deliberate change to the art or the stamps changes it on all of them alike.
+TEST_F(PainterTest, TheSameMarksGiveTheSameBytesAtEverySimdWidth) {
+    for (const std::int64_t targets : {std::int64_t{HWY_SCALAR}, std::int64_t{0}}) { // none stands for all
+        hwy::SetSupportedTargetsForTest(targets);
+        SharedPaintMap map;
+        for (const PaintMark& mark : random_marks(16)) map = draw(mark, map);
+        Hasher hasher;
+        hasher.add_all(read_texels(*map));
+        EXPECT_EQ(hasher.digest(), 0x52BC942204562909ULL);
+    }
+}
+
+TEST_F(PainterTest, AMarkChangesOnlyTheTilesFoundForIt) {
+    std::vector<int> found;
+    for (const PaintMark& mark : random_marks(50)) {
+        or_fail(painter.find_tiles(mark, found));
+        const SharedPaintMap map = draw(mark);
+        for (int tile = 0; map && tile < std::ssize(map->tiles); ++tile)
+            EXPECT_TRUE(!map->tiles[tile] || std::ranges::binary_search(found, tile));
+    }
+    or_fail(painter.find_tiles(impact_mark({5, 0, 0}, front, 3000, 0), found));
+    EXPECT_TRUE(found.empty());
+    EXPECT_FALSE(painter.find_tiles({.radius_m = 0}, found));
 }
 
 TEST_F(PainterTest, BadInputIsRefused) {
