@@ -3,6 +3,7 @@
 #include "world/crush_by_energy.hpp"
 
 #include "core/geometry.hpp"
+#include "lattice/island.hpp"
 #include "world/world_state.hpp"
 
 #include <crumple/hits.hpp>

@@ -1,6 +1,7 @@
 #include "scene/derby/field.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace crumple::scene {
 namespace {
