@@ -31,7 +31,8 @@ Status add_cars(const std::string& argument, std::vector<SweepCar>& cars) {
     std::map<std::string, fs::path> files;
     std::error_code problem;
     const fs::path path(argument);
-    const bool is_stock = !path.has_parent_path() && fs::exists(default_stock_folder() / (argument + ".crumple"), problem);
+    const bool is_stock =
+        !path.has_parent_path() && fs::exists(default_stock_folder() / (argument + ".crumple"), problem);
     if (is_stock || !fs::is_directory(path, problem)) {
         files[path.stem().string()] = path;
     } else {
@@ -124,7 +125,8 @@ Status sweep(const SweepOptions& options) {
     if (Status read = read_shard(options.shard, run); !read) return read;
     SweepDef def = options.def;
     for (const std::string& name : options.scenarios)
-        def.scenarios.push_back(static_cast<Scenario>(std::ranges::find(scenario_names, name) - scenario_names.begin()));
+        def.scenarios.push_back(
+            static_cast<Scenario>(std::ranges::find(scenario_names, name) - scenario_names.begin()));
     for (const std::string& car : options.cars) {
         if (Status added = add_cars(car, def.cars); !added) return added;
     }
@@ -141,15 +143,23 @@ std::function<Status()> declare_sweep(CLI::App& command) {
         ->check(not_empty)
         ->capture_default_str();
     command.add_option("--scenarios", options->scenarios, "By default, all")->check(CLI::IsMember(scenarios));
-    CLI::Option* random = command.add_option("--random", def.random_crashes, "So many random crashes, instead of a grid")
-                              ->check(CLI::Range(1, most_sweep_crashes));
-    command.add_option("--seed", def.seed, "Of the random crashes")->needs(random)->check(CLI::NonNegativeNumber)->capture_default_str();
+    CLI::Option* random =
+        command.add_option("--random", def.random_crashes, "So many random crashes, instead of a grid")
+            ->check(CLI::Range(1, most_sweep_crashes));
+    command.add_option("--seed", def.seed, "Of the random crashes")
+        ->needs(random)
+        ->check(CLI::NonNegativeNumber)
+        ->capture_default_str();
     command.add_option("--top-speed", def.top_speed_kmh, "km/h, of the random crashes")
         ->needs(random)
         ->check(plain_number)
         ->capture_default_str();
-    command.add_option("--speeds", def.speeds_kmh, "km/h, of the grid")->excludes(random)->check(plain_number)->capture_default_str();
-    command.add_option("--angles", def.angles_deg, "Degrees between where the car points and where it goes, of the grid")
+    command.add_option("--speeds", def.speeds_kmh, "km/h, of the grid")
+        ->excludes(random)
+        ->check(plain_number)
+        ->capture_default_str();
+    command
+        .add_option("--angles", def.angles_deg, "Degrees between where the car points and where it goes, of the grid")
         ->excludes(random)
         ->check(plain_number)
         ->capture_default_str();

@@ -7,8 +7,8 @@
 
 namespace crumple::sweep {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, number, scenario, cars, speed_kmh, angle_deg, from_origin_m, crush_m, health,
-                                   pieces_lost, finite, energy_gain_percent, sunk_m, piece_sunk_m, overlap_m,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, number, scenario, cars, speed_kmh, angle_deg, from_origin_m, crush_m,
+                                   health, pieces_lost, finite, energy_gain_percent, sunk_m, piece_sunk_m, overlap_m,
                                    inverted_cells, spikes, stuck, duration_s, still_moving, state_hash, cpu_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, fingerprint, title, planned)
 
@@ -70,7 +70,8 @@ Result<int> read_journals(const fs::path& folder, Results& results) {
     for (fs::directory_iterator entry(folder, problem); !problem && entry != fs::directory_iterator();
          entry.increment(problem)) {
         std::error_code ignored;
-        if (entry->path().extension() == extension && entry->is_regular_file(ignored)) journals.push_back(entry->path());
+        if (entry->path().extension() == extension && entry->is_regular_file(ignored))
+            journals.push_back(entry->path());
     }
     std::ranges::sort(journals);
     for (const fs::path& journal : journals) {

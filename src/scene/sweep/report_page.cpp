@@ -67,17 +67,21 @@ std::string scatter(std::string_view title, const Rows& rows, const Quantity& ac
     const Axis y_axis(rows, upward);
     const auto x_of = [&](double value) { return std::lround(plot_left + plot_width * x_axis.share(value)); };
     const auto y_of = [&](double value) { return std::lround(plot_top + plot_height * (1 - y_axis.share(value))); };
-    std::string svg = fmt::format(R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 350 216" role="img" aria-label="{0}">)", title);
+    std::string svg = fmt::format(
+        R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 350 216" role="img" aria-label="{0}">)", title);
     for (int step = 0; step <= x_axis.steps; ++step) {
-        svg += fmt::format(R"(<path class="grid" d="M{0} {1}v{2}"/><text x="{0}" y="194" text-anchor="middle">{3:g}</text>)",
-                           x_of(step * x_axis.step), plot_top, plot_height, step * x_axis.step);
+        svg += fmt::format(
+            R"(<path class="grid" d="M{0} {1}v{2}"/><text x="{0}" y="194" text-anchor="middle">{3:g}</text>)",
+            x_of(step * x_axis.step), plot_top, plot_height, step * x_axis.step);
     }
     for (int step = 0; step <= y_axis.steps; ++step) {
-        svg += fmt::format(R"(<path class="grid" d="M{0} {1}h{2}"/><text x="40" y="{1}" dy="4" text-anchor="end">{3:g}</text>)",
-                           plot_left, y_of(step * y_axis.step), plot_width, step * y_axis.step);
+        svg += fmt::format(
+            R"(<path class="grid" d="M{0} {1}h{2}"/><text x="40" y="{1}" dy="4" text-anchor="end">{3:g}</text>)",
+            plot_left, y_of(step * y_axis.step), plot_width, step * y_axis.step);
     }
-    svg += fmt::format(R"svg(<text x="189" y="211" text-anchor="middle">{}</text><text transform="rotate(-90)" x="-95" y="10" text-anchor="middle">{}</text>)svg",
-                       across.label, upward.label);
+    svg += fmt::format(
+        R"svg(<text x="189" y="211" text-anchor="middle">{}</text><text transform="rotate(-90)" x="-95" y="10" text-anchor="middle">{}</text>)svg",
+        across.label, upward.label);
     if (upward.limit > 0)
         svg += fmt::format(R"(<path class="limit" d="M{} {}h{}"/>)", plot_left, y_of(upward.limit), plot_width);
     for (const bool marked : {false, true}) {
@@ -112,8 +116,9 @@ std::string tally_row(std::string_view name, const Rows& rows) {
 }
 
 std::string tally_table(std::string_view heading, const std::map<std::string, Rows>& groups, const Rows& all) {
-    std::string html = fmt::format(R"(<h2>Failures by {0}</h2><div class="table"><table><tr><th>{0}</th><th>crashes</th><th>failed</th><th>{1}</th></tr>)",
-                                   heading, fmt::join(check_names, "</th><th>"));
+    std::string html = fmt::format(
+        R"(<h2>Failures by {0}</h2><div class="table"><table><tr><th>{0}</th><th>crashes</th><th>failed</th><th>{1}</th></tr>)",
+        heading, fmt::join(check_names, "</th><th>"));
     for (const auto& [name, rows] : groups) html += tally_row(name, rows);
     return html + tally_row("all", all) + "</table></div>\n";
 }
@@ -150,9 +155,11 @@ std::string crush_plots(const std::map<std::string, Rows>& by_scenario) {
 std::string failure_list(Rows rows) {
     std::erase_if(rows, [](const Outcome* row) { return !has_failed(*row); });
     if (rows.empty()) return "";
-    std::string html = fmt::format("<h2>{} failed crashes</h2>", rows.size() > most_listed_failures ? "The first" : "All");
-    html += R"(<p>Add <code>--only NUMBER</code> to the sweep's command to look into one.</p><div class="table"><table class="words">)"
-            "<tr><th>number</th><th>scenario</th><th>cars</th><th>km/h</th><th>fails</th></tr>\n";
+    std::string html =
+        fmt::format("<h2>{} failed crashes</h2>", rows.size() > most_listed_failures ? "The first" : "All");
+    html +=
+        R"(<p>Add <code>--only NUMBER</code> to the sweep's command to look into one.</p><div class="table"><table class="words">)"
+        "<tr><th>number</th><th>scenario</th><th>cars</th><th>km/h</th><th>fails</th></tr>\n";
     for (const Outcome* row : std::span(rows).first(std::min(rows.size(), most_listed_failures))) {
         html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{:.0f}</td><td>{}</td></tr>\n", row->number,
                             escaped(row->scenario), escaped(fmt::format("{}", fmt::join(row->cars, ", "))),
@@ -175,9 +182,10 @@ std::string results_page(const Results& results) {
         cpu_s += row.cpu_s;
     }
     const SweepTally tally = results.tally();
-    return fmt::format(R"(<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{0}</title>{1}
+    return fmt::format(
+               R"(<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{0}</title>{1}
 <h1>{0}</h1><p>{2} of {3} crashes have run, in {4:.0f} s of CPU time, and {5} failed a check.</p>)",
-                       escaped(results.title), style, tally.done, tally.planned, cpu_s, tally.failed) +
+               escaped(results.title), style, tally.done, tally.planned, cpu_s, tally.failed) +
            tally_table("scenario", by_scenario, all) + check_plots(all) + crush_plots(by_scenario) +
            tally_table("car", by_car, all) + failure_list(all) + "</html>\n";
 }

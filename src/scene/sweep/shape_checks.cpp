@@ -55,7 +55,9 @@ int count_spikes(const CarView& car) {
 }
 
 void Shell::fit(const lattice::Structure& structure, std::span<const Vec3> nodes_m) {
-    const auto at_m = [&](int node) { return nodes_m.empty() ? structure.model.nodes[node].position_m : nodes_m[node]; };
+    const auto at_m = [&](int node) {
+        return nodes_m.empty() ? structure.model.nodes[node].position_m : nodes_m[node];
+    };
     points_m_.clear();
     bounds_m_ = {};
     for (const int node : structure.surface_nodes) bounds_m_.add(points_m_.emplace_back(at_m(node)));

@@ -44,7 +44,8 @@ Status run_crashes(const SweepDef& def, const SweepRun& run, const std::vector<i
             const Result<Outcome> outcome = run_trial(def, crash_at(def, number), kinds);
             lock.lock();
             if (!status) return;
-            status = outcome ? journal.add(*outcome) : Error{fmt::format("crash {}: {}", number, outcome.error().message)};
+            status =
+                outcome ? journal.add(*outcome) : Error{fmt::format("crash {}: {}", number, outcome.error().message)};
             if (!status) return;
             ++tally.done;
             tally.failed += outcome->failures().empty() ? 0 : 1;

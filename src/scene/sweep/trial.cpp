@@ -70,7 +70,8 @@ public:
     }
 
     void play(Outcome& outcome) {
-        const double deadline_s = staging_.press_s + settling_s + outcome.speed_kmh / kmh_per_mps / gentlest_slowing_mps2;
+        const double deadline_s =
+            staging_.press_s + settling_s + outcome.speed_kmh / kmh_per_mps / gentlest_slowing_mps2;
         do {
             step(outcome);
         } while (outcome.finite && !outcome.still_moving.empty() && world_.time_s() < deadline_s);
@@ -120,8 +121,8 @@ private:
         }
         outcome.sunk_m = std::max(outcome.sunk_m, sunk_m);
         outcome.overlap_m = std::max(outcome.overlap_m, overlap_m);
-        outcome.piece_sunk_m =
-            std::max({outcome.piece_sunk_m, sunk_pieces_m(energy_.loose_parts()), sunk_pieces_m(energy_.loose_wheels())});
+        outcome.piece_sunk_m = std::max(
+            {outcome.piece_sunk_m, sunk_pieces_m(energy_.loose_parts()), sunk_pieces_m(energy_.loose_wheels())});
         outcome.still_moving = what_moves();
         if (detail_ != nullptr) trace(sunk_m, overlap_m, outcome.still_moving);
     }
@@ -187,8 +188,9 @@ private:
             live_cars += car->live ? 1 : 0;
             fastest_mps = std::max(fastest_mps, glm::length(car->state.velocity_mps));
         }
-        detail_->trace_csv += fmt::format("{:.3f},{:.0f},{:.3f},{:.3f},{},{},{:.3f},{}\n", world_.time_s(),
-                                          energy_.energy_j(), sunk_m, overlap_m, inverted_cells, live_cars, fastest_mps, moving);
+        detail_->trace_csv +=
+            fmt::format("{:.3f},{:.0f},{:.3f},{:.3f},{},{},{:.3f},{}\n", world_.time_s(), energy_.energy_j(), sunk_m,
+                        overlap_m, inverted_cells, live_cars, fastest_mps, moving);
         if (std::ranges::count(pictured_ticks, state_.tick) > 0) detail_->frames.push_back(simulation_.frame());
     }
 
