@@ -3,6 +3,7 @@
 #include "jolt/physics.hpp"
 #include "world/debris_field.hpp"
 
+#include <crumple/debris.hpp>
 #include <crumple/jolt.hpp>
 #include <crumple/world.hpp>
 

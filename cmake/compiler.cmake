@@ -32,6 +32,15 @@ if(CRUMPLE_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(CMAKE_UNITY_BUILD)
+    # The compiler cache then serves a copy of the project in another folder.
+    set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
+    if(NOT MSVC)
+        # These misjudge files that are compiled as one. The linter reads each file alone, with shadowing on.
+        add_compile_options(-Wno-shadow $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    endif()
+endif()
+
 option(CRUMPLE_PRECOMPILED_HEADERS "Precompile the standard library, glm and GoogleTest, for a quicker first build" OFF)
 if(CRUMPLE_PRECOMPILED_HEADERS)
     include(${CMAKE_CURRENT_LIST_DIR}/precompiled_headers.cmake)

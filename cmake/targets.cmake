@@ -30,6 +30,11 @@ function(crumple_library name)
     crumple_fit_for_sharing(crumple_${name})
 endfunction()
 
+# Keeps files out of unity builds. Highway's kernels need this, because each includes itself once per instruction set.
+function(crumple_compile_alone)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # crumple_tests(NAME libraries...): this folder's sources as the test program NAME_tests.
 function(crumple_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)

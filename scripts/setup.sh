@@ -139,7 +139,7 @@ configure() {
     # Objects from another place or another set of libraries cannot be reused.
     [[ ! -e $folder/built-with || $(<"$folder/built-with") == "$identity" ]] || rm -rf -- "$folder"
     [[ -e $folder/build.ninja && $folder/built-with -nt $root/CMakePresets.json ]] && return
-    [[ -e $folder/build.ninja ]] || options=(-DCRUMPLE_PRECOMPILED_HEADERS=ON)
+    [[ -e $folder/build.ninja ]] || options=(-DCRUMPLE_PRECOMPILED_HEADERS=ON -DCMAKE_UNITY_BUILD=ON)
     say "configuring build/$preset"
     if ! log=$(cd "$root" && cmake --preset "$preset" "${options[@]}" 2>&1 </dev/null); then
         printf '%s\n' "$log" >&2

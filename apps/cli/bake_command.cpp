@@ -141,7 +141,7 @@ std::function<Status()> declare(CLI::App& command) {
     };
 }
 
-const CommandRegistration registration({"bake", "Turn a model, or a folder of models, into cars", declare});
+const CommandRegistration bake_command({"bake", "Turn a model, or a folder of models, into cars", declare});
 
 } // namespace
 } // namespace crumple::cli

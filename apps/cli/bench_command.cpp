@@ -48,7 +48,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [options] { return run_benchmarks(*options); };
 }
 
-const CommandRegistration registration({"bench", "Time Crumple against baselines", declare});
+const CommandRegistration bench_command({"bench", "Time Crumple against baselines", declare});
 
 } // namespace
 } // namespace crumple::cli

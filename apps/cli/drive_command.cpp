@@ -74,7 +74,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [arguments] { return drive(*arguments); };
 }
 
-const CommandRegistration registration({"drive", "Measure a car's braking, cornering, parking or coasting", declare});
+const CommandRegistration drive_command({"drive", "Measure a car's braking, cornering, parking or coasting", declare});
 
 } // namespace
 } // namespace crumple::cli

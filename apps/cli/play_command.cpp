@@ -60,7 +60,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [arguments] { return play(*arguments); };
 }
 
-const CommandRegistration registration({"play", "Drive and wreck cars in a window", declare});
+const CommandRegistration play_command({"play", "Drive and wreck cars in a window", declare});
 
 } // namespace
 } // namespace crumple::cli

@@ -42,7 +42,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [options] { return replay(*options); };
 }
 
-const CommandRegistration registration({"replay", "Play a replay, and report the first tick that differs", declare});
+const CommandRegistration replay_command({"replay", "Play a replay, and report the first tick that differs", declare});
 
 } // namespace
 } // namespace crumple::cli

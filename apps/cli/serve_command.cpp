@@ -85,7 +85,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [options] { return serve(*options); };
 }
 
-const CommandRegistration registration({"serve", "Host a scene over UDP, with no window, for `play --join`", declare});
+const CommandRegistration serve_command({"serve", "Host a scene over UDP, with no window, for `play --join`", declare});
 
 } // namespace
 } // namespace crumple::cli

@@ -177,7 +177,7 @@ std::function<Status()> declare_sweep(CLI::App& command) {
     return [options] { return sweep(*options); };
 }
 
-const CommandRegistration registration({"sweep", "Run and check a grid or a random set of crashes", declare_sweep});
+const CommandRegistration sweep_command({"sweep", "Run and check a grid or a random set of crashes", declare_sweep});
 
 } // namespace
 } // namespace crumple::cli

@@ -59,7 +59,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [arguments] { return view(*arguments); };
 }
 
-const CommandRegistration registration({"view", "Draw a model file as it is", declare});
+const CommandRegistration view_command({"view", "Draw a model file as it is", declare});
 
 } // namespace
 } // namespace crumple::cli

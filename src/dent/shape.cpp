@@ -10,7 +10,7 @@
 namespace crumple {
 namespace {
 
-constexpr float farthest_m = 1e5F;
+constexpr float farthest_vertex_m = 1e5F;
 // Metal is felt this far in for each metre of depth. Above 1.5, no layer can be pushed through the next.
 constexpr float reach_per_depth = 1.7F;
 constexpr float reach_per_radius = 0.5F;
@@ -89,7 +89,7 @@ void shape_folds(const DentHit& hit, const DentSettings& settings, const DentSit
 }
 
 bool is_near(Vec3 point_m) {
-    return is_finite(point_m) && glm::length(point_m) <= farthest_m;
+    return is_finite(point_m) && glm::length(point_m) <= farthest_vertex_m;
 }
 
 } // namespace

@@ -8,7 +8,7 @@ namespace {
 
 // The fits hold only so far; past these the tyre keeps its last figures.
 constexpr float most_overload = 1.5F;
-constexpr float most_camber_rad = 0.26F;
+constexpr float most_fitted_camber_rad = 0.26F;
 constexpr float least_friction = 1e-3F;
 constexpr float least_stiffness_n = 1e-3F;
 constexpr float full_slide_saturation = 11;
@@ -58,7 +58,7 @@ TyreCurves::TyreCurves(const MagicFormula& formula, float nominal_load_n, float 
     : formula_(formula),
       load_n_(load_n),
       overload_(overload_of(nominal_load_n, load_n)),
-      camber_rad_(within(camber_rad, most_camber_rad)),
+      camber_rad_(within(camber_rad, most_fitted_camber_rad)),
       sliding_share_(scale.sliding / std::max(scale.peak, least_friction)),
       across_sign_(std::copysign(1.0F, formula.pky1 * formula.pky2)) {
     const Vec2 friction{(formula.pdx1 + formula.pdx2 * overload_) * (1 - formula.pdx3 * square(camber_rad_)),

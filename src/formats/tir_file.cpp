@@ -15,7 +15,7 @@
 namespace crumple::formats {
 namespace {
 
-constexpr std::uint64_t file_limit_bytes = 4U << 20U;
+constexpr std::uint64_t tir_limit_bytes = 4U << 20U;
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view padding = " \t\r'\"";

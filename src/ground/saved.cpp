@@ -7,17 +7,17 @@
 namespace crumple::ground {
 namespace {
 
-constexpr float farthest_m = 1e7F;
+constexpr float farthest_saved_m = 1e7F;
 
 void transfer_id(Archive& archive, SurfaceId& id) {
     archive.bytes(&id, sizeof id);
 }
 
 void transfer_plan(Archive& archive, TerrainPlan& plan) {
-    archive.within(plan.corner_m, farthest_m);
+    archive.within(plan.corner_m, farthest_saved_m);
     archive.within(plan.tiles.x, 1, most_terrain_tiles);
     archive.within(plan.tiles.y, 1, most_terrain_tiles);
-    archive.list(plan.heights_m, [&](float& height_m) { archive.within(height_m, -farthest_m, farthest_m); });
+    archive.list(plan.heights_m, [&](float& height_m) { archive.within(height_m, -farthest_saved_m, farthest_saved_m); });
     transfer_bytes(archive, plan.cells);
     archive(plan.border_cm);
     archive.bytes(plan.looks.data(), plan.looks.size());
@@ -43,8 +43,8 @@ void transfer_tile(Archive& archive, TerrainTile& tile, const TerrainPlan& plan)
     archive.require(tile.depth_steps.empty() || tile.depth_steps.size() == samples, "a tile has the wrong size");
     archive.list(tile.craters, [&](Crater& crater) { transfer_crater(archive, crater, plan); });
     archive.list(tile.curbs, [&](Curb& curb) {
-        archive.within(curb.from_m, farthest_m);
-        archive.within(curb.to_m, farthest_m);
+        archive.within(curb.from_m, farthest_saved_m);
+        archive.within(curb.to_m, farthest_saved_m);
         archive.within(curb.stones, 1, most_run_stones);
     });
 }

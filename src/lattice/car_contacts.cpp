@@ -6,8 +6,7 @@ namespace crumple::lattice {
 namespace {
 
 constexpr float friction_between_cars = 0.35F;
-constexpr float resting_overlap_m = 0.025F;
-constexpr float deepest_overlap_m = 0.2F;
+constexpr float deepest_car_overlap_m = 0.2F;
 // Faces reach a little past their borders, so that nothing slips between two of them.
 constexpr float face_overhang = 0.1F;
 // A node on the rim of one car is as near to the other's flank as to its end. This settles it for the opposing face.
@@ -53,7 +52,7 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
             const float radius_m = patches[face].radius_m + reach_m;
             if (length_squared(point_m - patches[face].centre_m) > radius_m * radius_m) continue;
             const FaceProjection over = other.project(face, point_m);
-            if (over.inset < -face_overhang || over.height_m < -deepest_overlap_m) continue;
+            if (over.inset < -face_overhang || over.height_m < -deepest_car_overlap_m) continue;
             const bool opposes = glm::dot(over.normal, outward) < opposing_cosine;
             // A face that the node is clear of and does not oppose says nothing about another that it is meeting.
             if (!opposes && over.height_m > opposing_preference_m) continue;

@@ -6,6 +6,9 @@
 
 namespace crumple::lattice {
 
+// A rigid car may rest this far inside other bodies. Pushing it out on waking would dent it.
+constexpr float resting_overlap_m = 0.025F;
+
 // A host's body as it moves through the sub-steps.
 struct ObstacleMotion {
     Obstacles::Body body;

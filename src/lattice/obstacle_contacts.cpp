@@ -8,8 +8,6 @@
 namespace crumple::lattice {
 namespace {
 
-// A rigid car may rest this far inside the host's bodies. Pushing it out on waking would dent it.
-constexpr float resting_overlap_m = 0.025F;
 // Anything deeper behind a triangle or a face is taken to be on its other side.
 constexpr float deepest_overlap_m = 0.12F;
 constexpr float urgent_push_out_mps = 20;

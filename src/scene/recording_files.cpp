@@ -10,17 +10,17 @@
 namespace crumple {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 double rounded(double value) {
     return std::round(value * 1e4) / 1e4 + 0.0;
 }
 
-Json json_of(Vec3 vector) {
+OrderedJson json_of(Vec3 vector) {
     return {rounded(vector.x), rounded(vector.y), rounded(vector.z)};
 }
 
-Json json_of(const CarRecord& car) {
+OrderedJson json_of(const CarRecord& car) {
     const Health& health = car.status.health;
     return {{"name", car.after.model->name},
             {"damage", damage_model_names[static_cast<int>(car.status.damage.model)]},
@@ -62,12 +62,12 @@ const char* index_name(EventType type) {
     }
 }
 
-Json json_of(const Event& event, const Recording& recording) {
+OrderedJson json_of(const Event& event, const Recording& recording) {
     const auto index_of = [&](CarId car) {
         return std::ranges::find(recording.cars, car, [](const CarRecord& record) { return record.before.id; }) -
                recording.cars.begin();
     };
-    Json json = {{"t_s", rounded(event.time_s - recording.zero_s)},
+    OrderedJson json = {{"t_s", rounded(event.time_s - recording.zero_s)},
                  {"type", name_of(event.type)},
                  {"car", index_of(event.car)},
                  {"point_m", json_of(event.point_m)}};
@@ -94,15 +94,15 @@ Json json_of(const Event& event, const Recording& recording) {
     return json;
 }
 
-Json json_of(const DerbyState& derby) {
+OrderedJson json_of(const DerbyState& derby) {
     const std::vector<int> order = standings(derby);
-    Json json = {{"clock_s", rounded(derby.clock_s)},
-                 {"winner", derby.phase == DerbyPhase::over ? Json(order.front()) : Json()},
+    OrderedJson json = {{"clock_s", rounded(derby.clock_s)},
+                 {"winner", derby.phase == DerbyPhase::over ? OrderedJson(order.front()) : OrderedJson()},
                  {"denting_impacts", derby.denting_impacts},
-                 {"standings", Json::array()}};
+                 {"standings", OrderedJson::array()}};
     for (const int car : order) {
         const DerbyEntrant& entrant = derby.entrants[car];
-        Json row = {{"car", car}, {"score", std::lround(entrant.score)}, {"fate", name_of(entrant.fate)}};
+        OrderedJson row = {{"car", car}, {"score", std::lround(entrant.score)}, {"fate", name_of(entrant.fate)}};
         if (entrant.fate != DerbyFate::running) row["out_at_s"] = rounded(entrant.out_at_s);
         json["standings"].push_back(std::move(row));
     }
@@ -130,15 +130,15 @@ Result<Bytes> glb_of(const CarView& car) {
 } // namespace
 
 std::string report_json(const Recording& recording) {
-    Json report = {{"test", recording.test},
+    OrderedJson report = {{"test", recording.test},
                    {"speed_kmh", std::round(recording.speed_kmh * 1000.0) / 1000},
                    {"state_hash", fmt::format("{:016x}", recording.state_hash)},
-                   {"cars", Json::array()},
-                   {"events", Json::array()}};
+                   {"cars", OrderedJson::array()},
+                   {"events", OrderedJson::array()}};
     for (const CarRecord& car : recording.cars) report["cars"].push_back(json_of(car));
     for (const Event& event : recording.events) report["events"].push_back(json_of(event, recording));
     if (recording.derby) report["derby"] = json_of(*recording.derby);
-    return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return report.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 
 Status write_recording(const Recording& recording, const std::filesystem::path& folder) {

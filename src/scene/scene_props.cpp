@@ -14,7 +14,7 @@ namespace {
 using formats::TomlTable;
 
 constexpr float smallest_m = 0.001F;
-constexpr float fastest_kmh = 720;
+constexpr float fastest_prop_kmh = 720;
 constexpr int most_terrain_samples = 1024;
 constexpr float radians_per_degree = pi / 180;
 
@@ -143,8 +143,8 @@ Pose read_pose(const TomlTable& table) {
 
 BodyState read_body_state(const TomlTable& table) {
     const Pose pose = read_pose(table);
-    const auto speed_kmh = table.number("speed_kmh", -fastest_kmh, fastest_kmh);
-    const auto velocity_kmh = table.vector("velocity_kmh", -fastest_kmh, fastest_kmh);
+    const auto speed_kmh = table.number("speed_kmh", -fastest_prop_kmh, fastest_prop_kmh);
+    const auto velocity_kmh = table.vector("velocity_kmh", -fastest_prop_kmh, fastest_prop_kmh);
     if (speed_kmh && velocity_kmh) table.refuse("velocity_kmh", "and speed_kmh both set the speed; keep one");
     return {pose, velocity_kmh.value_or(pose.rotation * Vec3(0, 0, speed_kmh.value_or(0))) / kmh_per_mps,
             table.vector("spin_deg_per_s", -1440, 1440).value_or(Vec3(0)) * radians_per_degree};

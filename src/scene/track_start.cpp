@@ -21,7 +21,7 @@ constexpr float half_length_m = 4;
 constexpr float headroom_m = 2.5F;
 constexpr float longest_run_m = 80;
 constexpr float widest_berth_m = 4;
-constexpr Vec3 up(0, 1, 0);
+constexpr Vec3 skyward(0, 1, 0);
 
 // The roads are the props of the best rank that has room for a car.
 constexpr int rank_count = 3;
@@ -66,8 +66,8 @@ public:
 
     // The top face near the point, if that is road.
     std::optional<RayHit> road_at(Vec3& point_m, int rank) const {
-        const Vec3 from_m = point_m + headroom_m * up;
-        const Vec3 travel_m = -(headroom_m + greatest_rise_m) * up;
+        const Vec3 from_m = point_m + headroom_m * skyward;
+        const Vec3 travel_m = -(headroom_m + greatest_rise_m) * skyward;
         const std::optional<RayHit> hit = host_->cast_ray(from_m, travel_m, {});
         if (!hit || ranks_.at(hit->body) > rank || hit->normal.y < level_cosine) return std::nullopt;
         const Vec3 found_m = from_m + hit->fraction * travel_m;
@@ -78,7 +78,7 @@ public:
 
     // How far a point can follow the road in equal steps.
     float clear_m(Vec3 at_m, Vec3 step_m, float most_m, int rank) const {
-        const Vec3 bumper_m = 0.4F * up;
+        const Vec3 bumper_m = 0.4F * skyward;
         float gone_m = 0;
         while (gone_m < most_m) {
             Vec3 next_m = at_m + step_m;
@@ -91,7 +91,7 @@ public:
 
     // Zero where a car does not fit.
     float merit_m(Vec3 place_m, Vec3 ahead, int rank) const {
-        const Vec3 left = glm::cross(up, ahead);
+        const Vec3 left = glm::cross(skyward, ahead);
         const float berth_m = std::min(clear_m(place_m, 0.5F * left, widest_berth_m, rank),
                                        clear_m(place_m, -0.5F * left, widest_berth_m, rank));
         if (berth_m < half_width_m) return 0;
@@ -121,13 +121,13 @@ std::optional<Pose> find_start(std::span<const SceneProp> props) {
         for (Vec3 place_m : places_on(props, rank)) {
             const std::optional<RayHit> road = surveyor.road_at(place_m, rank);
             for (int heading = 0; road && heading < headings_tried; ++heading) {
-                const Quat yaw = trig::rotation(up, 2 * pi * static_cast<float>(heading) / headings_tried);
+                const Quat yaw = trig::rotation(skyward, 2 * pi * static_cast<float>(heading) / headings_tried);
                 const float merit_m = surveyor.merit_m(place_m, yaw * Vec3(0, 0, 1), rank);
                 const float score_m = merit_m - distance_cost * glm::length(place_m);
                 // The margin keeps rounding from choosing between headings.
                 if (merit_m == 0 || score_m <= best_m + distance_cost) continue;
                 best_m = score_m;
-                best = Pose{place_m, glm::normalize(Quat(1 + road->normal.y, glm::cross(up, road->normal))) * yaw};
+                best = Pose{place_m, glm::normalize(Quat(1 + road->normal.y, glm::cross(skyward, road->normal))) * yaw};
             }
         }
         if (best) return best;

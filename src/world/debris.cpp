@@ -33,7 +33,7 @@ bool has_new_crater(const WorldState& world) {
     });
 }
 
-void step(WorldState& world) {
+void step_debris(WorldState& world) {
     for (const Hit& hit : world.hits) shed_crumbs(world, hit);
     if (!world.debris) return;
     WorldDebris& state = *world.debris;
@@ -76,7 +76,7 @@ debris::Source source_of(const Emission& from) {
 
 } // namespace
 
-const System debris_system{.step = step, .describe_world = describe_world};
+const System debris_system{.step = step_debris, .describe_world = describe_world};
 
 debris::Field& debris_field(WorldState& world) {
     if (!world.debris) {

@@ -69,7 +69,7 @@ void shed_crushed_bumper(WorldState& world, Car& car, int part) {
     if (std::ranges::all_of(model.parts[part].joints, is_spent)) tear_off(world, car, part);
 }
 
-void step(WorldState& world) {
+void step_dents(WorldState& world) {
     for (const Hit& hit : world.hits) {
         if (hit.is_crushed || hit.car->damage.model != DamageModel::dent) continue;
         // It fails only on a contact that is not finite, or on a model with no bodywork, and neither leaves a dent.
@@ -86,11 +86,11 @@ void step(WorldState& world) {
     if (world.dents) dent_props(world);
 }
 
-void describe_car(const WorldState& /*world*/, const Car& car, CarView& view) {
+void describe_dents(const WorldState& /*world*/, const Car& car, CarView& view) {
     if (car.dents) view.dents = car.dents->meshes;
 }
 
-void hash_car(const Car& car, Hasher& hasher) {
+void hash_dents(const Car& car, Hasher& hasher) {
     if (!car.dents || !car.dents->meshes) return;
     hasher.add_all(car.dents->meshes->node_shifts_m);
     hasher.add_all(car.dents->meshes->mesh.section_damage());
@@ -103,7 +103,7 @@ void hash_world(const WorldState& world, Hasher& hasher) {
     }
 }
 
-void reset_car(WorldState& world, Car& car) {
+void reset_dents(WorldState& world, Car& car) {
     if (!car.dents) return;
     forget_dents(car);
     follow_dents(world, car);
@@ -113,7 +113,7 @@ void reset_car(WorldState& world, Car& car) {
 } // namespace
 
 const System dent_system{
-    .step = step, .describe_car = describe_car, .hash_car = hash_car, .hash_world = hash_world, .reset_car = reset_car};
+    .step = step_dents, .describe_car = describe_dents, .hash_car = hash_dents, .hash_world = hash_world, .reset_car = reset_dents};
 
 CarDents& dents_of(Car& car) {
     if (!car.dents) car.dents = make_state<CarDents>();

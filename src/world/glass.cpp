@@ -172,7 +172,7 @@ void follow_frames(WorldState& world, Car& car) {
     }
 }
 
-void step_car(WorldState& world, Car& car) {
+void step_panes(WorldState& world, Car& car) {
     if (car.damage.mode == DamageMode::invulnerable) return;
     if (car.glass) {
         for (int pane = 0; pane < std::ssize(car.glass->panes); ++pane) {
@@ -186,20 +186,20 @@ void step_car(WorldState& world, Car& car) {
     if (car.glass && !is_bent && std::ranges::all_of(car.glass->panes, &PaneDamage::is_as_built)) car.glass.reset();
 }
 
-void step(WorldState& world) {
-    for (const auto& car : world.cars) step_car(world, *car);
+void step_glass(WorldState& world) {
+    for (const auto& car : world.cars) step_panes(world, *car);
     for (const Hit& hit : world.hits) take_hit(world, hit);
     for (const CarContact& contact : world.contacts) take_contact(world, contact);
 }
 
-void describe_car(const WorldState& /*world*/, const Car& car, CarView& view) {
+void describe_glass(const WorldState& /*world*/, const Car& car, CarView& view) {
     const auto is_intact = [](const PaneDamage& pane) { return pane.view.state == PaneState::intact; };
     if (!car.glass || std::ranges::all_of(car.glass->panes, is_intact)) return;
     view.panes.reserve(car.glass->panes.size());
     for (const PaneDamage& pane : car.glass->panes) view.panes.push_back(pane.view);
 }
 
-void hash_car(const Car& car, Hasher& hasher) {
+void hash_glass(const Car& car, Hasher& hasher) {
     if (!car.glass || std::ranges::all_of(car.glass->panes, &PaneDamage::is_as_built)) return;
     for (const PaneDamage& pane : car.glass->panes) {
         hasher.add(pane.view.state);
@@ -209,7 +209,7 @@ void hash_car(const Car& car, Hasher& hasher) {
     }
 }
 
-void reset_car(WorldState& /*world*/, Car& car) {
+void reset_glass(WorldState& /*world*/, Car& car) {
     car.glass.reset();
 }
 
@@ -224,7 +224,7 @@ Result<Car*> car_with_pane(const WorldState& world, CarId id, int pane) {
 
 } // namespace
 
-const System glass_system{.step = step, .describe_car = describe_car, .hash_car = hash_car, .reset_car = reset_car};
+const System glass_system{.step = step_glass, .describe_car = describe_glass, .hash_car = hash_glass, .reset_car = reset_glass};
 
 void shed_shards(WorldState& world, const Car& car, int pane) {
     const std::vector<PanePoint>& points = shape_of(car, pane).face;

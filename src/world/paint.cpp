@@ -61,7 +61,7 @@ void widen_blow(WorldState& world, const CarContact& contact) {
 }
 
 // The queues come first, so that the frame of a crash, which is the dearest, shows none of its marks.
-void step(WorldState& world) {
+void step_paint(WorldState& world) {
     if (world.paint && world.paint->counts.waiting_marks > 0) {
         for (const auto& car : world.cars) {
             if (car->paint && car->paint->waiting > 0) take_waiting_marks(world, *car);
@@ -78,11 +78,11 @@ void step(WorldState& world) {
     note_scrapes(world);
 }
 
-void describe_car(const WorldState& /*world*/, const Car& car, CarView& view) {
+void describe_paint(const WorldState& /*world*/, const Car& car, CarView& view) {
     view.paint = paint_map_of(car);
 }
 
-void reset_car(WorldState& world, Car& car) {
+void reset_paint(WorldState& world, Car& car) {
     if (!car.paint) return;
     replace_map(world, car, nullptr);
     world.paint->counts.waiting_marks -= car.paint->waiting;
@@ -91,7 +91,7 @@ void reset_car(WorldState& world, Car& car) {
 
 } // namespace
 
-const System paint_system{.step = step, .describe_car = describe_car, .reset_car = reset_car};
+const System paint_system{.step = step_paint, .describe_car = describe_paint, .reset_car = reset_paint};
 
 WorldPaint& paint_of(WorldState& world) {
     if (!world.paint) world.paint = make_state<WorldPaint>();
@@ -146,7 +146,7 @@ void respray_part(WorldState& world, Car& car, int part) {
         if (auto& journal = world.paint->journal)
             journal->push_back({car.id, before, paint.revision, {{.parts = part_bit(part)}}, true});
     }
-    if (paint.revision == 0 && paint.waiting == 0) reset_car(world, car);
+    if (paint.revision == 0 && paint.waiting == 0) reset_paint(world, car);
 }
 
 } // namespace crumple

@@ -9,7 +9,7 @@ namespace crumple {
 namespace {
 
 // Of a corner's undamaged volume.
-constexpr float least_volume_share = 0.05F;
+constexpr float least_swapped_volume_share = 0.05F;
 constexpr int local_rounds = 24;
 constexpr int most_rounds = 100;
 constexpr float kept_share = 0.8F;
@@ -27,7 +27,7 @@ bool is_squashed(const lattice::Structure& structure, std::span<const Vec3> shif
     bool squashed = false;
     for (int corner = 0; corner < 8; ++corner) {
         squashed |=
-            corner_volume(corners_m, corner) * inverse_volumes[corner][cell % lattice::block_size] < least_volume_share;
+            corner_volume(corners_m, corner) * inverse_volumes[corner][cell % lattice::block_size] < least_swapped_volume_share;
     }
     return squashed;
 }

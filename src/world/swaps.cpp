@@ -53,7 +53,7 @@ int nearest_panel(const Car& car, const BodySpot& spot, Vec3 push) {
 }
 
 // Whether any panel changed its stage.
-bool take_hit(WorldState& world, const Hit& hit) {
+bool wear_panel(WorldState& world, const Hit& hit) {
     Car& car = *hit.car;
     const Vec3 push = glm::conjugate(car.state.pose.rotation) * hit.normal;
     if (push.y > from_below || !is_seated(car, hit.spot.part)) return false;
@@ -105,9 +105,9 @@ void show_stages(WorldState& world, Car& car) {
     }
 }
 
-void step(WorldState& world) {
+void step_swaps(WorldState& world) {
     for (const Hit& hit : world.hits) {
-        if (hit.car->damage.model == DamageModel::swap && !hit.is_crushed && take_hit(world, hit))
+        if (hit.car->damage.model == DamageModel::swap && !hit.is_crushed && wear_panel(world, hit))
             show_stages(world, *hit.car);
     }
 }
@@ -130,19 +130,19 @@ SwapStage stage_of_part(const Car& car, int part) {
     return part > 0 && worst ? *worst : std::min(worst.value_or(nearest), SwapStage::wrecked);
 }
 
-void describe_car(const WorldState& /*world*/, const Car& car, CarView& view) {
+void describe_swaps(const WorldState& /*world*/, const Car& car, CarView& view) {
     const auto is_intact = [](const PanelStatus& panel) { return panel.stage == SwapStage::intact; };
     if (!car.swaps || std::ranges::all_of(car.swaps->panels, is_intact)) return;
     view.parts.resize(car.kind->model->parts.size());
     for (int part = 0; part < std::ssize(view.parts); ++part) view.parts[part].stage = stage_of_part(car, part);
 }
 
-void hash_car(const Car& car, Hasher& hasher) {
+void hash_swaps(const Car& car, Hasher& hasher) {
     if (!car.swaps) return;
     for (const PanelStatus& panel : car.swaps->panels) hasher.add(panel.health);
 }
 
-void reset_car(WorldState& /*world*/, Car& car) {
+void reset_swaps(WorldState& /*world*/, Car& car) {
     if (car.swaps) *car.swaps = {car.swaps->settings};
 }
 
@@ -158,7 +158,7 @@ void restore_where(Car& car, const Test& is_restored) {
 
 } // namespace
 
-const System swap_system{.step = step, .describe_car = describe_car, .hash_car = hash_car, .reset_car = reset_car};
+const System swap_system{.step = step_swaps, .describe_car = describe_swaps, .hash_car = hash_swaps, .reset_car = reset_swaps};
 
 void restore_swap_panels(WorldState& /*world*/, Car& car, int part) {
     restore_where(car, [&](const SwapPanel& panel) { return panel.part == part; });

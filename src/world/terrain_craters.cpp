@@ -13,10 +13,10 @@ struct Allowance {
 constexpr std::array<Allowance, 3> allowances = {{{12, 480}, {24, 3000}, {40, 3000}}}; // by DetailTier
 
 constexpr float piece_reach_radii = 0.8F;
-constexpr float everywhere_m = 2e5F;
+constexpr float whole_terrain_m = 2e5F;
 
 Bounds column(Vec2 low_m, Vec2 high_m) {
-    return {{low_m.x, -everywhere_m, low_m.y}, {high_m.x, everywhere_m, high_m.y}};
+    return {{low_m.x, -whole_terrain_m, low_m.y}, {high_m.x, whole_terrain_m, high_m.y}};
 }
 
 // Replacing a tile wakes all that is on it, of which only what is near the crater has reason to stir.

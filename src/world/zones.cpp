@@ -11,7 +11,7 @@
 namespace crumple {
 namespace {
 
-constexpr float farthest_m = 1000;
+constexpr float farthest_zone_m = 1000;
 // A contact that is this near the bodywork stands for a hit on it.
 constexpr float on_skin_m = 0.15F;
 
@@ -24,19 +24,19 @@ Status check(const DamageZone& zone) {
     if (zone.type > ZoneType::reinforced) return Error{"a damage zone's type is unknown"};
     if (!between(zone.resistance.value_or(1), least_resistance, greatest_resistance))
         return Error{"a damage zone's resistance must be from 0.25 to 100"};
-    if (!between(zone.blend_m, 0, farthest_m)) return Error{"a damage zone's blend must be from 0 to 1,000 m"};
+    if (!between(zone.blend_m, 0, farthest_zone_m)) return Error{"a damage zone's blend must be from 0 to 1,000 m"};
     return {};
 }
 
 Status check(const ProtectionBox& zone) {
-    if (!between(zone.blend_m, 0, farthest_m)) return Error{"a protection box's blend must be from 0 to 1,000 m"};
+    if (!between(zone.blend_m, 0, farthest_zone_m)) return Error{"a protection box's blend must be from 0 to 1,000 m"};
     return {};
 }
 
 Status check(const HitZone& zone) {
     if (!(zone.least_energy_j >= 0) || !std::isfinite(zone.least_energy_j))
         return Error{"a hit zone's least energy must be finite, and not negative"};
-    if (!between(zone.sphere_radius_m, 0, farthest_m))
+    if (!between(zone.sphere_radius_m, 0, farthest_zone_m))
         return Error{"a hit zone's sphere must have a radius from 0 to 1,000 m"};
     if (!(zone.threshold_j >= 1)) return Error{"a hit zone's threshold must be at least 1 J"};
     return {};
@@ -45,10 +45,10 @@ Status check(const HitZone& zone) {
 Result<ZoneDef> checked(ZoneDef def) {
     ZoneBox& box = std::visit([](auto& zone) -> ZoneBox& { return zone.box; }, def);
     const float turn = glm::length(box.pose.rotation);
-    if (!(glm::length(box.pose.position_m) <= farthest_m)) return Error{"a zone must be within 1,000 m of its car"};
+    if (!(glm::length(box.pose.position_m) <= farthest_zone_m)) return Error{"a zone must be within 1,000 m of its car"};
     if (!between(turn, 0.5F, 2)) return Error{"a zone's rotation must be a unit quaternion"};
     for (int axis = 0; axis < 3; ++axis) {
-        if (!between(box.size_m[axis], 0.001F, farthest_m))
+        if (!between(box.size_m[axis], 0.001F, farthest_zone_m))
             return Error{"each side of a zone must be from 1 mm to 1,000 m long"};
     }
     if (const Status valid = std::visit([](const auto& zone) { return check(zone); }, def); !valid)
@@ -127,14 +127,14 @@ void count_hit(WorldState& world, const Hit& hit, Zone& zone) {
     world.events.push_back(event);
 }
 
-void step(WorldState& world) {
+void step_zones(WorldState& world) {
     for (const Hit& hit : world.hits) {
         if (!hit.car->zones) continue;
         for (Zone& zone : hit.car->zones->all) count_hit(world, hit, zone);
     }
 }
 
-void hash_car(const Car& car, Hasher& hasher) {
+void hash_zones(const Car& car, Hasher& hasher) {
     if (!car.zones) return;
     for (const Zone& zone : car.zones->all) {
         if (zone.tally.hits == 0) continue;
@@ -143,7 +143,7 @@ void hash_car(const Car& car, Hasher& hasher) {
     }
 }
 
-void reset_car(WorldState& /*world*/, Car& car) {
+void reset_zones(WorldState& /*world*/, Car& car) {
     if (!car.zones) return;
     for (Zone& zone : car.zones->all) zone.tally = {};
 }
@@ -159,7 +159,7 @@ void follow_zones(Car& car) {
     follow_damage_zones(car);
 }
 
-const System zone_system{.step = step, .hash_car = hash_car, .reset_car = reset_car};
+const System zone_system{.step = step_zones, .hash_car = hash_zones, .reset_car = reset_zones};
 
 float zone_softness(const Car& car, Vec3 undamaged_m) {
     return has_damage_zones(car) ? softness_at(car.zones->all, undamaged_m) : 1;

@@ -21,7 +21,7 @@ Draft understood(const std::filesystem::path& file) {
     return understand_car(or_fail(read_model(file)), {}, report);
 }
 
-CarModel with_parts(Draft draft, bool interiors) {
+CarModel model_with_parts(Draft draft, bool interiors) {
     find_parts(draft, {.interiors = interiors});
     return std::move(draft.car);
 }
@@ -39,7 +39,7 @@ TEST(PanelsOfStockCars, AreTheArtistsWithOrWithoutNodes) {
     for (const auto& [name, doors] : {std::pair{"sedan", 4}, {"hatchback", 4}, {"pickup", 4}, {"van", 6}}) {
         SCOPED_TRACE(name);
         Draft draft = understood(test::build_folder() / "share/crumple/cars" / (std::string(name) + ".glb"));
-        const CarModel car = with_parts(draft, true);
+        const CarModel car = model_with_parts(draft, true);
         EXPECT_EQ(count_parts(car, PartKind::door), doors);
         EXPECT_EQ(count_parts(car, PartKind::bonnet), 1);
         EXPECT_EQ(count_parts(car, PartKind::boot), doors == 4 ? 1 : 0);
@@ -52,7 +52,7 @@ TEST(PanelsOfStockCars, AreTheArtistsWithOrWithoutNodes) {
 
         draft.nodes = {{.name = "Mesh", .has_meshes = true}};
         std::ranges::fill(draft.node_of_mesh, 0);
-        const CarModel merged = with_parts(draft, false);
+        const CarModel merged = model_with_parts(draft, false);
         ASSERT_EQ(sorted_part_names(merged), sorted_part_names(car));
         for (int part = 1; part < static_cast<int>(car.parts.size()); ++part) {
             const Bounds named = artists_bounds(car, part);
@@ -127,7 +127,7 @@ TEST(PanelsOfSharedCars, SuitEachVehicle) {
              {"khronos_concept/concept_meshopt_joined.glb", 2, PartOrigin::mesh, false}}) {
         SCOPED_TRACE(expected.file);
         const CarModel car =
-            with_parts(understood(test::shared_folder() / "cars" / expected.file), expected.check_insides);
+            model_with_parts(understood(test::shared_folder() / "cars" / expected.file), expected.check_insides);
         ASSERT_EQ(count_parts(car, PartKind::door), expected.doors);
         EXPECT_EQ(car.parts[part_named(car, "door_front_left")].origin, expected.door_origin);
         EXPECT_EQ(count_parts(car, PartKind::bonnet), 1);

@@ -9,7 +9,7 @@
 namespace crumple::test {
 namespace {
 
-constexpr float tick_s = 1.0F / 60;
+constexpr float hit_tick_s = 1.0F / 60;
 
 float shift_m(const CarView& car, std::size_t node) {
     return car.nodes_m.empty() ? 0 : glm::distance(car.nodes_m[node], car.model->lattice.nodes[node].position_m);
@@ -35,7 +35,7 @@ CarView after(const HitDef& hit, const DamageSettings& damage = {}) {
     car.def.damage = damage;
     Trial trial(yard({car}));
     EXPECT_TRUE(apply_hit(trial.world(), trial.car(), hit));
-    trial.play(tick_s);
+    trial.play(hit_tick_s);
     return trial.view();
 }
 
@@ -100,8 +100,8 @@ TEST(HitsByHand, TheyLeaveMomentumAloneAndLandWhereTheyWereAimed) {
     // The direction points out of the car, and is turned round.
     ASSERT_TRUE(
         apply_hit(struck.world(), struck.car(), {pose.to_world(left_door_m), pose.rotation * Vec3(1, 0, 0), 4e4F}));
-    struck.play(tick_s);
-    spared.play(tick_s);
+    struck.play(hit_tick_s);
+    spared.play(hit_tick_s);
     EXPECT_GT(deepest_m(struck.view(), left_door_m, 0, 0.4F), 0.2F);
     EXPECT_EQ(struck.status().state.velocity_mps, spared.status().state.velocity_mps);
     EXPECT_LT(glm::distance(angular_momentum(struck.status()), angular_momentum(spared.status())),
@@ -117,7 +117,7 @@ TEST(HitsByHand, TheyLeaveMomentumAloneAndLandWhereTheyWereAimed) {
 
 TEST(HitsByHand, OneInTheMiddleOfACrashAddsToIt) {
     Trial trial(yard({car_at(Vec3(0), {0, 0, mps(50)})}, {wall_at(stock_car()->bounds_m.high.z + 0.1F)}));
-    trial.play(2 * tick_s);
+    trial.play(2 * hit_tick_s);
     ASSERT_TRUE(trial.status().lattice_live);
     const Vec3 tail_m(0, 0.6F, stock_car()->bounds_m.low.z);
     ASSERT_TRUE(apply_hit(trial.world(), trial.car(), {trial.view().pose.to_world(tail_m), std::nullopt, 4e4F}));

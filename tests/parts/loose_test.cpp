@@ -4,7 +4,7 @@
 namespace crumple::test {
 namespace {
 
-const char* const door_name = "door_front_left";
+const char* const loose_door_name = "door_front_left";
 
 TEST(LooseParts, AreKickedAwayHoweverTheCarLies) {
     Random random(11);
@@ -38,7 +38,7 @@ TEST(LooseParts, AFreedDoorPushedAtItsCarGoesLittleWayInAndComesOutGently) {
         for (const int delay : {0, 1, 3, 8, 14}) {
             // In mid-air, so that the door does not fall away.
             PartTrial trial(yard({car_at({0, 300, 0})}), {.world = {.tick_s = tick_s}});
-            const int door = trial.index(door_name);
+            const int door = trial.index(loose_door_name);
             or_fail(detach_part(trial.world(), trial.car(), door));
             const auto out_m = [&] { return trial.status().state.pose.to_local(trial.centre_m(door)).x; };
             const float seated_m = out_m();

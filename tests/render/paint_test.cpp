@@ -11,13 +11,13 @@ using PaintDrawing = Stage;
 using PartDrawing = Stage;
 
 constexpr int map_size = 128;
-constexpr Vec3 left_m(-0.5F, 1, 0);
-constexpr Vec3 right_m(0.5F, 1, 0);
-constexpr Vec3 red(0.6F, 0.02F, 0.02F);
-const Camera above = overhead(3, {0, 1, 0});
+constexpr Vec3 left_spot_m(-0.5F, 1, 0);
+constexpr Vec3 right_spot_m(0.5F, 1, 0);
+constexpr Vec3 paint_red(0.6F, 0.02F, 0.02F);
+const Camera close_above = overhead(3, {0, 1, 0});
 
 CarModel paintable_car() {
-    CarModel model = sheet_car(red);
+    CarModel model = sheet_car(paint_red);
     model.materials[0].roughness = 0.1F;
     // Turned over, so that the chart is counter-clockwise: v grows towards -Z.
     model.meshes[0].atlas_uvs = {{0, 1}, {0, 0}, {1, 0}, {1, 1}};
@@ -45,27 +45,27 @@ float redness(Vec3 colour) {
 }
 
 TEST_F(PaintDrawing, ABlankMapChangesNothingAndAMarkOnlyItsOwnPlace) {
-    const Image clean = shoot({.cars = {view_of(paintable_car())}}, above);
+    const Image clean = shoot({.cars = {view_of(paintable_car())}}, close_above);
     EXPECT_EQ(stats().paint_bytes_held, 0U);
-    EXPECT_EQ(changed_share(clean, shoot(marked({}), above), 0.005F), 0);
-    const Image scratched = shoot(marked({.scratch = 255}), above);
-    EXPECT_LT(glm::distance(pixel_at(scratched, above, right_m), pixel_at(clean, above, right_m)), 0.01F);
-    EXPECT_GT(redness(pixel_at(clean, above, left_m)), 0.4F);
-    EXPECT_LT(redness(pixel_at(scratched, above, left_m)), 0.1F);
+    EXPECT_EQ(changed_share(clean, shoot(marked({}), close_above), 0.005F), 0);
+    const Image scratched = shoot(marked({.scratch = 255}), close_above);
+    EXPECT_LT(glm::distance(pixel_at(scratched, close_above, right_spot_m), pixel_at(clean, close_above, right_spot_m)), 0.01F);
+    EXPECT_GT(redness(pixel_at(clean, close_above, left_spot_m)), 0.4F);
+    EXPECT_LT(redness(pixel_at(scratched, close_above, left_spot_m)), 0.1F);
 }
 
 TEST_F(PaintDrawing, AScratchShowsThePrimerAndRemovesTheMetal) {
     RenderOptions options = plain_options();
     options.paint.primer_colour = {0.02F, 0.02F, 0.6F};
     Frame frame = marked({.scratch = 255});
-    const Vec3 plain = pixel_at(shoot(frame, above, options), above, left_m);
+    const Vec3 plain = pixel_at(shoot(frame, close_above, options), close_above, left_spot_m);
     EXPECT_GT(plain.b, plain.r + 0.3F);
 
     CarModel metal = paintable_car();
     metal.materials[0].metallic = 1;
     frame.cars[0].model = view_of(metal).model;
-    const Image image = shoot(frame, above, options);
-    EXPECT_LT(glm::distance(pixel_at(image, above, left_m), plain), 0.01F);
+    const Image image = shoot(frame, close_above, options);
+    EXPECT_LT(glm::distance(pixel_at(image, close_above, left_spot_m), plain), 0.01F);
 }
 
 TEST_F(PaintDrawing, ScuffHazesThePaintAsFarAsItIsSetTo) {
@@ -73,7 +73,7 @@ TEST_F(PaintDrawing, ScuffHazesThePaintAsFarAsItIsSetTo) {
     float last_green = 0;
     for (const float haze : {0.0F, 0.3F, 1.0F}) {
         options.paint.haze = haze;
-        const Vec3 colour = pixel_at(shoot(marked({.scuff = 255}), above, options), above, left_m);
+        const Vec3 colour = pixel_at(shoot(marked({.scuff = 255}), close_above, options), close_above, left_spot_m);
         EXPECT_GT(colour.g, last_green + 0.1F);
         last_green = colour.g;
     }
@@ -84,13 +84,13 @@ TEST_F(PaintDrawing, WearSpreadsTheSunsHighlight) {
     RenderOptions options = plain_options();
     options.sun_direction = {0, 1, 0};
     options.paint.haze = 0;
-    options.paint.primer_colour = red;
-    const Camera camera = overhead(3, left_m);
+    options.paint.primer_colour = paint_red;
+    const Camera camera = overhead(3, left_spot_m);
     for (const PaintTexel worn : {PaintTexel{.scuff = 255}, PaintTexel{.scratch = 255}}) {
         options.paint.worn_roughness = 0;
-        const float glossy = pixel_at(shoot(marked(worn), camera, options), camera, left_m).g;
+        const float glossy = pixel_at(shoot(marked(worn), camera, options), camera, left_spot_m).g;
         options.paint.worn_roughness = 0.8F;
-        EXPECT_GT(glossy, pixel_at(shoot(marked(worn), camera, options), camera, left_m).g + 0.3F);
+        EXPECT_GT(glossy, pixel_at(shoot(marked(worn), camera, options), camera, left_spot_m).g + 0.3F);
     }
 }
 
@@ -103,7 +103,7 @@ TEST_F(PaintDrawing, TiltTurnsTheNormalAlongTheAtlasHoweverTheCarIsTurned) {
             RenderOptions options = plain_options();
             options.sun_direction = turn * sun;
             options.paint.tilt_strength = strength;
-            return pixel_at(shoot(frame, above, options), above, turn * left_m).r;
+            return pixel_at(shoot(frame, close_above, options), close_above, turn * left_spot_m).r;
         };
         EXPECT_GT(lit({.tilt_u = 220}, {2, 1, 0}, 1), lit({.tilt_u = 36}, {2, 1, 0}, 1) + 0.15F);
         EXPECT_GT(lit({.tilt_v = 220}, {0, 1, -2}, 1), lit({.tilt_v = 36}, {0, 1, -2}, 1) + 0.15F);
@@ -120,8 +120,8 @@ TEST_F(PaintDrawing, TiltBendsReflections) {
     frame.props = {ground({}, {0.02F, 0.6F, 0.02F})};
     RenderOptions options = plain_options();
     options.paint.tilt_strength = 1.5F; // enough to swing the ray from the sky down to the land
-    const Image image = shoot(frame, above, options);
-    EXPECT_LT(brightness(pixel_at(image, above, left_m)), brightness(pixel_at(image, above, right_m)) - 0.1F);
+    const Image image = shoot(frame, close_above, options);
+    EXPECT_LT(brightness(pixel_at(image, close_above, left_spot_m)), brightness(pixel_at(image, close_above, right_spot_m)) - 0.1F);
 }
 
 TEST_F(PaintDrawing, CloseUpAGrooveHasSharpEdgesAndAnEvenFadeOfScuffStaysSmooth) {
@@ -153,14 +153,14 @@ TEST_F(PaintDrawing, UploadsOnlyWhatHasChanged) {
     SharedPaintMap& map = frame.cars[0].paint;
     for (const int tile : {5, 10, 5}) {
         map = with_tile(map, tile, {.scuff = 200});
-        shoot(frame, above);
+        shoot(frame, close_above);
         EXPECT_EQ(stats().paint_bytes_uploaded, tile_with_mipmaps_bytes);
-        shoot(frame, above);
+        shoot(frame, close_above);
         EXPECT_EQ(stats().paint_bytes_uploaded, 0U);
     }
     EXPECT_EQ(stats().paint_bytes_held, 16 * tile_with_mipmaps_bytes);
     map = nullptr;
-    shoot(frame, above);
+    shoot(frame, close_above);
     EXPECT_EQ(stats().paint_bytes_held, 0U);
 }
 
@@ -172,7 +172,7 @@ TEST_F(PaintDrawing, AFarCarHoldsOnlyTheCoarseLevelsOfItsMap) {
     shoot(frame, overhead(2, {0, 1, 0}));
     const std::size_t near_bytes = stats().paint_bytes_held;
     const Camera far = overhead(20);
-    EXPECT_LT(redness(pixel_at(shoot(frame, far), far, left_m)), 0.1F);
+    EXPECT_LT(redness(pixel_at(shoot(frame, far), far, left_spot_m)), 0.1F);
     EXPECT_LT(stats().paint_bytes_held, near_bytes / 16);
 }
 
@@ -196,7 +196,7 @@ TEST_F(PaintDrawing, AnyHistoryOfMapsLooksLikeItsLastAtEveryDistance) {
 
 TEST_F(PaintDrawing, RefusesSettingsAndMapsThatMakeNoSense) {
     const auto error_of = [&](const Frame& frame, const RenderOptions& options) {
-        const Result<Image> image = renderer().render(frame, above, 8, 8, options);
+        const Result<Image> image = renderer().render(frame, close_above, 8, 8, options);
         return image ? "" : image.error().message;
     };
     EXPECT_EQ(error_of({}, {.paint = {.haze = 2}}), "cannot draw: the paint's haze must be from 0 to 1, not 2");
@@ -233,7 +233,7 @@ TEST_F(PartDrawing, ALoosePartFarFromItsCarKeepsItsDetailItsMarksAndItsShadow) {
     options.sun_direction = {0, 1, 2};
     const Image image = shoot({.cars = {car}, .props = {ground({}, Vec3(0.2F, 0.6F, 0.2F))}}, camera, options);
     EXPECT_GT(redness(pixel_at(image, camera, {0.6F, 1, -0.6F})), 0.3F);
-    EXPECT_NEAR(redness(pixel_at(image, camera, left_m)), 0, 0.1F);
+    EXPECT_NEAR(redness(pixel_at(image, camera, left_spot_m)), 0, 0.1F);
     EXPECT_LT(pixel_at(image, camera, {-0.6F, 0, -1.5F}).g, 0.9F * pixel_at(image, camera, {0, 0, 2}).g);
 }
 
@@ -263,13 +263,13 @@ TEST_F(PartDrawing, ACarIsSkinnedOnlyWhenItsShapeChanges) {
     Frame frame{.cars = {car_with_a_lid()}};
     CarView& car = frame.cars[0];
     for (const LatticeNode& node : car.model->lattice.nodes) car.nodes_m.push_back(node.position_m * 0.9F);
-    shoot(frame, above);
+    shoot(frame, close_above);
     EXPECT_EQ(stats().cars_skinned, 1);
     car.parts[1] = {.state = PartState::open, .pose = {{1, 0, 0}}};
-    shoot(frame, above);
+    shoot(frame, close_above);
     EXPECT_EQ(stats().cars_skinned, 0);
     car.parts[1].nodes_m = car.nodes_m;
-    shoot(frame, above);
+    shoot(frame, close_above);
     EXPECT_EQ(stats().cars_skinned, 1);
 }
 
@@ -286,9 +286,9 @@ TEST_F(PartDrawing, CracksSpreadFromTheirStartAndWhitenThePaneUntilItShatters) {
         return shoot(frame, camera);
     };
     const Image intact = with({});
-    const Image starred = with({PaneState::cracked, left_m, 0});
-    const Image crazed = with({PaneState::cracked, left_m, 1});
-    EXPECT_GT(brightness(pixel_at(starred, camera, left_m)), brightness(pixel_at(intact, camera, left_m)) + 0.3F);
+    const Image starred = with({PaneState::cracked, left_spot_m, 0});
+    const Image crazed = with({PaneState::cracked, left_spot_m, 1});
+    EXPECT_GT(brightness(pixel_at(starred, camera, left_spot_m)), brightness(pixel_at(intact, camera, left_spot_m)) + 0.3F);
     EXPECT_EQ(pixel_at(starred, camera, {0.9F, 1, 0.9F}), pixel_at(intact, camera, {0.9F, 1, 0.9F}));
     EXPECT_GT(changed_share(intact, starred), 0.02F);
     EXPECT_GT(changed_share(intact, crazed), 4 * changed_share(intact, starred));

@@ -7,7 +7,7 @@ namespace {
 using Mirroring = Stage;
 using Finishing = Stage;
 
-constexpr Vec3 green(0.02F, 0.9F, 0.02F);
+constexpr Vec3 bright_green(0.02F, 0.9F, 0.02F);
 constexpr Vec3 on_mirror_m(0, 1, 0);
 // Sees `on_mirror_m` at 30 degrees, so that it mirrors `mirrored_m`, which hides nothing.
 const Camera slanted{{-4, 8, 0}, on_mirror_m, {0, 0, 1}, 0.5F};
@@ -23,7 +23,7 @@ CarModel mirror_model() {
 // A glowing sheet that faces down, centred on `place_m`.
 CarView lantern(Vec3 place_m) {
     CarModel model = sheet_car();
-    model.materials[0] = {.base_colour = Vec4(green, 1), .unlit = true};
+    model.materials[0] = {.base_colour = Vec4(bright_green, 1), .unlit = true};
     CarView car = view_of(model);
     car.id = {2};
     car.pose = {place_m + Vec3(0, 1, 0), glm::angleAxis(pi, Vec3(1, 0, 0))};
@@ -65,7 +65,7 @@ TEST_F(Mirroring, ACarDoesNotShowInItsOwnCapture) {
 }
 
 TEST_F(Mirroring, TheLevelShowsToo) {
-    const PropView block{std::make_shared<Shape>(Box{{3, 0.2F, 3}}), {mirrored_m}, {}, {}, green};
+    const PropView block{std::make_shared<Shape>(Box{{3, 0.2F, 3}}), {mirrored_m}, {}, {}, bright_green};
     EXPECT_GT(greenness(shoot({.cars = {view_of(mirror_model())}, .props = {block}}, slanted, with_budget(1))), 0.2F);
 }
 
@@ -84,7 +84,7 @@ TEST_F(Mirroring, RefreshesAreStaggeredAndEveryCarGetsItsTurn) {
         for (const CarView& car : frame.cars) count += greenness(image, car.pose.to_world(on_mirror_m)) > 0.2F ? 1 : 0;
         return count;
     };
-    frame.props = {{std::make_shared<Shape>(Box{{3, 0.2F, 6}}), {mirrored_m}, {}, {}, green}};
+    frame.props = {{std::make_shared<Shape>(Box{{3, 0.2F, 6}}), {mirrored_m}, {}, {}, bright_green}};
     for (const int captured : {1, 2, 3, 3}) EXPECT_EQ(green_cars(1), captured);
     frame.props.clear();
     EXPECT_EQ(green_cars(2), 1);

@@ -5,7 +5,7 @@
 namespace crumple::sandbox {
 namespace {
 
-constexpr double longest_wait_s = 15;
+constexpr double longest_company_wait_s = 15;
 
 // The server may have any of the scene's cars, or any stock car.
 ClientDef client_def(const Scene& scene, const PlayOptions& options) {
@@ -36,7 +36,7 @@ Result<std::unique_ptr<Company>> Company::open(Simulation& simulation, const Sce
     Result<online::Joining> joining =
         online::Joining::open(simulation.world(), options.join, client_def(scene, options));
     if (!joining) return joining.error();
-    if (const Status seated = joining->wait_for_car(longest_wait_s); !seated)
+    if (const Status seated = joining->wait_for_car(longest_company_wait_s); !seated)
         return Error{"cannot join " + options.join + ": " + seated.error().message};
     company->news_.push_back("Joined " + options.join);
     company->joining_ = *std::move(joining);

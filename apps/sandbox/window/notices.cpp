@@ -11,7 +11,7 @@ namespace {
 constexpr ImVec4 key_colour(1, 0.8F, 0.35F, 1);
 constexpr ImVec4 damage_colour(1, 0.55F, 0.4F, 1);
 constexpr ImVec4 error_backing(0.36F, 0.06F, 0.05F, 0.94F);
-constexpr float margin_em = 0.8F;
+constexpr float notice_margin_em = 0.8F;
 constexpr float instruments_em = 9; // their height, at the left
 
 // A box that fits its content, with its `pivot` (from 0 to 1 each way) at a point.
@@ -151,7 +151,7 @@ void draw_splash(const char* words) {
 void draw_notices(Game& game, const Devices& devices, float right_px) {
     constexpr float least_help_room_em = 24;
     const float em_px = ImGui::GetFontSize();
-    const float margin_px = margin_em * em_px;
+    const float margin_px = notice_margin_em * em_px;
     const float bottom_px = ImGui::GetIO().DisplaySize.y;
     float feed_top_px = margin_px;
     if (right_px >= least_help_room_em * em_px) {

@@ -4,7 +4,7 @@
 namespace crumple::stock {
 namespace {
 
-HullShape hull() {
+HullShape hatchback_hull() {
     return {
         .half_width_m = 0.85,
         .tuck_m = {{0.16, 0.05}, {0.3, 0.025}, {0.6, 0.003}, {0.8, 0.012}, {1.05, 0.065}},
@@ -24,7 +24,7 @@ HullShape hull() {
     };
 }
 
-Flank flank() {
+Flank hatchback_flank() {
     return {
         .doors = {{"door_front_left",
                    {{0.76, 0.26, 0.08},
@@ -47,7 +47,7 @@ Flank flank() {
     };
 }
 
-Fascia front() {
+Fascia hatchback_front() {
     return {
         .bumper = {{-1, 0}, {-1, 0.73}, {0.7, 0.73}, {1.0, 0.68}, {1.35, 0.56}, {1.5, 0.56}, {1.5, 0}},
         .lamp = {{0.4, 0.7, 0.02}, {0.52, 0.625, 0.06}, {0.88, 0.65, 0.12}, {1.12, 0.8, 0.03}, {0.72, 0.78, 0.2}},
@@ -66,7 +66,7 @@ Fascia front() {
     };
 }
 
-Fascia rear() {
+Fascia hatchback_rear() {
     return {
         .bumper = {{-1, 0}, {-1, 0.65}, {0.9, 0.65, 0.1}, {1.1, 0.69, 0.1}, {1.5, 0.56}, {1.5, 0}},
         .lamp = {{0.36, 0.965, 0.02}, {0.8, 0.985, 0.2}, {1.18, 0.965, 0.03}, {0.92, 0.83, 0.1}, {0.46, 0.86, 0.06}},
@@ -90,7 +90,7 @@ Design hatchback() {
         .name = "hatchback",
         .mass_kg = 1150,
         .paint_colour = {0.005, 0.14, 0.55},
-        .hull = hull(),
+        .hull = hatchback_hull(),
         .greenhouse = {.waist_m = 0.97,
                        .inset_m = 0.045,
                        .lean = 0.32,
@@ -110,9 +110,9 @@ Design hatchback() {
                    .arch_radius_m = 0.355,
                    .flare_m = 0.032,
                    .spokes = {5, 0.04, 0.06}},
-        .flank = flank(),
-        .front = front(),
-        .rear = rear(),
+        .flank = hatchback_flank(),
+        .front = hatchback_front(),
+        .rear = hatchback_rear(),
         .openings = {.bonnet_lip_m = 0.7,
                      .windscreen_top_m = 0.32,
                      .back = Back::hatch,

@@ -4,7 +4,7 @@
 namespace crumple::stock {
 namespace {
 
-HullShape hull() {
+HullShape pickup_hull() {
     return {
         .half_width_m = 0.915,
         .tuck_m = {{0.3, 0.05}, {0.45, 0.025}, {0.8, 0.003}, {1.05, 0.012}, {1.3, 0.05}},
@@ -24,7 +24,7 @@ HullShape hull() {
     };
 }
 
-Flank flank() {
+Flank pickup_flank() {
     return {
         .doors = {{"door_front_left",
                    {{1.14, 0.43, 0.08},
@@ -51,7 +51,7 @@ Flank flank() {
     };
 }
 
-Fascia front() {
+Fascia pickup_front() {
     return {
         .bumper = {{-1, 0}, {-1, 0.74}, {0.55, 0.74, 0.03}, {0.62, 0.83, 0.03}, {1.5, 0.83}, {1.5, 0}},
         .lamp = {{0.56, 1.055, 0.01}, {0.6, 0.9, 0.03}, {0.95, 0.9, 0.05}, {1.12, 1.06, 0.02}},
@@ -76,7 +76,7 @@ Fascia front() {
     };
 }
 
-Fascia rear() {
+Fascia pickup_rear() {
     return {
         .bumper = {{-1, 0}, {-1, 0.72}, {1.02, 0.72, 0.05}, {1.1, 0}},
         .bumper_finish = Finish::plastic,
@@ -98,7 +98,7 @@ Design pickup() {
         .mass_kg = 2100,
         .paint_colour = {0.72, 0.15, 0.006},
         .mesh_edge_m = 0.07,
-        .hull = hull(),
+        .hull = pickup_hull(),
         .greenhouse = {.waist_m = 1.23,
                        .inset_m = 0.04,
                        .lean = 0.24,
@@ -119,9 +119,9 @@ Design pickup() {
                    .flare_m = 0.05,
                    .arch_cladding_m = 0.065,
                    .spokes = {6, 0.042, 0.052}},
-        .flank = flank(),
-        .front = front(),
-        .rear = rear(),
+        .flank = pickup_flank(),
+        .front = pickup_front(),
+        .rear = pickup_rear(),
         .openings = {.bonnet_lip_m = 1.075,
                      .windscreen_top_m = 0.8,
                      .back = Back::open_bed,

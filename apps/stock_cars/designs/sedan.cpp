@@ -4,7 +4,7 @@
 namespace crumple::stock {
 namespace {
 
-HullShape hull() {
+HullShape sedan_hull() {
     return {
         .half_width_m = 0.88,
         .tuck_m = {{0.16, 0.05}, {0.3, 0.025}, {0.6, 0.003}, {0.8, 0.014}, {1.0, 0.06}},
@@ -27,7 +27,7 @@ HullShape hull() {
     };
 }
 
-Flank flank() {
+Flank sedan_flank() {
     return {
         .doors = {{"door_front_left",
                    {{0.9, 0.26, 0.08},
@@ -51,7 +51,7 @@ Flank flank() {
     };
 }
 
-Fascia front() {
+Fascia sedan_front() {
     return {
         .bumper = {{-1, 0}, {-1, 0.735}, {0.7, 0.735}, {1.0, 0.68}, {1.35, 0.58}, {1.5, 0.58}, {1.5, 0}},
         .lamp = {{0.42, 0.725, 0.01}, {0.5, 0.635, 0.03}, {0.88, 0.645, 0.08}, {1.1, 0.765, 0.02}, {0.8, 0.765, 0.2}},
@@ -74,7 +74,7 @@ Fascia front() {
     };
 }
 
-Fascia rear() {
+Fascia sedan_rear() {
     return {
         .bumper = {{-1, 0}, {-1, 0.66}, {0.9, 0.66, 0.1}, {1.15, 0.72, 0.1}, {1.6, 0.6}, {1.6, 0}},
         .lamp = {{-0.2, 0.955},
@@ -102,7 +102,7 @@ Design sedan() {
         .name = "sedan",
         .mass_kg = 1400,
         .paint_colour = {0.4, 0.006, 0.01},
-        .hull = hull(),
+        .hull = sedan_hull(),
         .greenhouse = {.waist_m = 0.96,
                        .inset_m = 0.05,
                        .lean = 0.36,
@@ -122,9 +122,9 @@ Design sedan() {
                    .arch_radius_m = 0.375,
                    .flare_m = 0.028,
                    .spokes = {5, 0.022, 0.016, 0.17}},
-        .flank = flank(),
-        .front = front(),
-        .rear = rear(),
+        .flank = sedan_flank(),
+        .front = sedan_front(),
+        .rear = sedan_rear(),
         .openings = {.bonnet_lip_m = 0.7,
                      .windscreen_top_m = 0.33,
                      .back = Back::boot,

@@ -4,7 +4,7 @@
 namespace crumple::stock {
 namespace {
 
-HullShape hull() {
+HullShape van_hull() {
     return {
         .half_width_m = 0.96,
         .tuck_m = {{0.2, 0.04}, {0.4, 0.018}, {0.75, 0.002}, {1.0, 0.008}, {1.25, 0.03}},
@@ -19,7 +19,7 @@ HullShape hull() {
     };
 }
 
-Flank flank() {
+Flank van_flank() {
     return {
         .doors = {{"door_front_left",
                    {{1.08, 0.33, 0.08},
@@ -43,7 +43,7 @@ Flank flank() {
     };
 }
 
-Fascia front() {
+Fascia van_front() {
     return {
         .bumper = {{-1, 0}, {-1, 0.64}, {0.5, 0.64, 0.05}, {0.62, 0.7, 0.05}, {1.5, 0.66}, {1.5, 0}},
         .bumper_finish = Finish::plastic,
@@ -62,7 +62,7 @@ Fascia front() {
     };
 }
 
-Fascia rear() {
+Fascia van_rear() {
     return {
         .bumper = {{-1, 0}, {-1, 0.55}, {1.15, 0.55, 0.05}, {1.2, 0}},
         .bumper_finish = Finish::plastic,
@@ -85,7 +85,7 @@ Design van() {
         .mass_kg = 2000,
         .paint_colour = {0.78, 0.79, 0.8},
         .mesh_edge_m = 0.074,
-        .hull = hull(),
+        .hull = van_hull(),
         .greenhouse =
             {.waist_m = 1.24,
              .inset_m = 0.03,
@@ -109,9 +109,9 @@ Design van() {
                    .flare_m = 0.028,
                    .arch_cladding_m = 0.032,
                    .spokes = {8, 0.034, 0.085}},
-        .flank = flank(),
-        .front = front(),
-        .rear = rear(),
+        .flank = van_flank(),
+        .front = van_front(),
+        .rear = van_rear(),
         .openings = {.bonnet_lip_m = 0.92,
                      .windscreen_top_m = 1.02,
                      .back = Back::cargo_doors,

@@ -22,12 +22,12 @@ constexpr float island_share = 0.15F; // of the largest patch that is cut from t
 enum class Fate : std::uint8_t { stays, goes, splits };
 
 using Place = std::array<float, 3>;
-using Edge = std::pair<Place, Place>;
+using CutEdge = std::pair<Place, Place>;
 
-Edge edge_between(Vec3 a, Vec3 b) {
+CutEdge edge_between(Vec3 a, Vec3 b) {
     const Place first{a.x, a.y, a.z};
     const Place second{b.x, b.y, b.z};
-    return first < second ? Edge{first, second} : Edge{second, first};
+    return first < second ? CutEdge{first, second} : CutEdge{second, first};
 }
 
 bool crosses(float depth_a_m, float depth_b_m) {
@@ -203,7 +203,7 @@ private:
 
     // An edge is split in every face that has it, also outside the region and on other parts, so no crack opens.
     void split_along(const HalfSpace& wall) {
-        std::set<Edge> edges;
+        std::set<CutEdge> edges;
         std::vector<int> straddling;
         for (int f = 0; f < static_cast<int>(body_.faces.size()); ++f) {
             const Face& face = body_.faces[f];

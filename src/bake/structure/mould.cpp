@@ -17,14 +17,14 @@ constexpr float end_cell_share = 0.8F;
 constexpr float telling_area_m2 = 0.006F;
 constexpr float sample_spacing_m = 0.08F;
 
-struct Sample {
+struct MouldSample {
     Vec3 position_m;
     float area_m2;
 };
 
 // Points all over the bodywork, in order of z.
-std::vector<Sample> sample_body(const CarModel& car) {
-    std::vector<Sample> samples;
+std::vector<MouldSample> sample_body(const CarModel& car) {
+    std::vector<MouldSample> samples;
     for (const CarMesh& mesh : car.meshes) {
         if (mesh.wheel >= 0) continue;
         const Mesh& surface = mesh.surface;
@@ -43,7 +43,7 @@ std::vector<Sample> sample_body(const CarModel& car) {
             }
         }
     }
-    std::ranges::stable_sort(samples, {}, [](const Sample& sample) { return sample.position_m.z; });
+    std::ranges::stable_sort(samples, {}, [](const MouldSample& sample) { return sample.position_m.z; });
     return samples;
 }
 
@@ -56,7 +56,7 @@ public:
         constexpr int bins = 512;
         const float bin_m = bounds_m_.size()[axis] / bins;
         std::array<float, bins> area_m2{};
-        const auto z_of = [](const Sample& sample) { return sample.position_m.z; };
+        const auto z_of = [](const MouldSample& sample) { return sample.position_m.z; };
         for (auto sample = std::ranges::lower_bound(samples_, window_m.low.z, {}, z_of);
              sample != samples_.end() && z_of(*sample) <= window_m.high.z; ++sample) {
             if (!window_m.contains(sample->position_m)) continue;
@@ -75,7 +75,7 @@ public:
     }
 
 private:
-    std::vector<Sample> samples_;
+    std::vector<MouldSample> samples_;
     Bounds bounds_m_;
 };
 

@@ -74,7 +74,7 @@ std::vector<Patch> find_lamps(const Scene& scene, const Survey& survey) {
     return patches;
 }
 
-std::string name_for(Vec3 centre_m) {
+std::string lamp_name_for(Vec3 centre_m) {
     constexpr float central_m = 0.15F;
     std::string end = centre_m.z > 0 ? "lamp_front" : "lamp_rear";
     if (std::abs(centre_m.x) < central_m) return end;
@@ -90,7 +90,7 @@ std::vector<Lamp> mark_lamps(Scene& scene, const Survey& survey) {
             scene.faces[face].role = MeshRole::lamp;
             scene.faces[face].item = static_cast<int>(lamps.size());
         }
-        lamps.push_back({.name = unused_name(lamps, name_for(patch.centroid)), .centre_m = patch.centroid});
+        lamps.push_back({.name = unused_name(lamps, lamp_name_for(patch.centroid)), .centre_m = patch.centroid});
     }
     return lamps;
 }

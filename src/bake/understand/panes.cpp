@@ -175,7 +175,7 @@ std::vector<Patch> find_glazing(const Scene& scene, const Survey& survey) {
     return enough(with_likely) ? with_likely : panes;
 }
 
-std::string name_for(const Pane& pane) {
+std::string pane_name_for(const Pane& pane) {
     switch (pane.kind) {
         case PaneKind::windscreen:
             return "windscreen";
@@ -199,7 +199,7 @@ std::vector<Pane> mark_panes(Scene& scene, const Survey& survey) {
     for (const Patch& patch : patches) {
         Pane pane{.centre_m = patch.centroid, .normal = outward_normal(scene, *survey.car, patch)};
         pane.kind = kind_facing(pane.normal);
-        pane.name = unused_name(panes, name_for(pane));
+        pane.name = unused_name(panes, pane_name_for(pane));
         // A pane with two skins has only one area.
         std::array<float, 2> skins_m2{};
         for (const std::uint32_t face : patch.faces) {

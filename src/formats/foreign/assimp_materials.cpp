@@ -32,9 +32,9 @@ float roughness_of(const aiMaterial& source) {
     return exponent > 0 ? std::sqrt(std::sqrt(2 / (exponent + 2))) : without_highlight;
 }
 
-class MaterialReader {
+class ForeignMaterialReader {
 public:
-    MaterialReader(const aiScene& scene, Import& import) : scene_(scene), import_(import) {}
+    ForeignMaterialReader(const aiScene& scene, Import& import) : scene_(scene), import_(import) {}
 
     Material read(const aiMaterial& source) {
         Material material;
@@ -106,7 +106,7 @@ private:
 
 void read_materials(const aiScene& scene, Import& import) {
     limits::materials.check(scene.mNumMaterials);
-    MaterialReader reader(scene, import);
+    ForeignMaterialReader reader(scene, import);
     for (const aiMaterial* source : std::span(scene.mMaterials, scene.mNumMaterials)) {
         import.model.materials.push_back(reader.read(*source));
     }

@@ -121,9 +121,9 @@ std::map<std::string, std::string> extras_of(const aiNode& node) {
     return extras;
 }
 
-class SceneReader {
+class ForeignSceneReader {
 public:
-    SceneReader(const aiScene& scene, Import& import) : scene_(scene), import_(import) {
+    ForeignSceneReader(const aiScene& scene, Import& import) : scene_(scene), import_(import) {
         for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
             for (const aiNodeAnim* channel : std::span(animation->mChannels, animation->mNumChannels)) {
                 std::vector<Quat> keys;
@@ -175,7 +175,7 @@ void parse(const MemoryFiles& files, const std::string& main_file, Import& impor
     check_limits(checked(importer.ReadFile(main_file, aiProcess_ValidateDataStructure)));
     const aiScene& scene =
         checked(importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_JoinIdenticalVertices));
-    SceneReader(scene, import).add(*scene.mRootNode, -1, Mat4(1), std::nullopt);
+    ForeignSceneReader(scene, import).add(*scene.mRootNode, -1, Mat4(1), std::nullopt);
     read_materials(scene, import);
     finish_model(import.model);
 }

@@ -13,11 +13,11 @@ using namespace render;
 
 namespace {
 
-constexpr int page_width_px = 1920;
+constexpr int preview_width_px = 1920;
 constexpr int legend_px = 38;
-constexpr Rect baked_row{0, heading_px, page_width_px, 370};
-constexpr Rect parts_row{0, baked_row.y + baked_row.height + gutter_px, page_width_px, 560};
-constexpr Rect last_row{0, parts_row.y + parts_row.height + legend_px + gutter_px, page_width_px, 350};
+constexpr Rect baked_row{0, heading_px, preview_width_px, 370};
+constexpr Rect parts_row{0, baked_row.y + baked_row.height + gutter_px, preview_width_px, 560};
+constexpr Rect preview_last_row{0, parts_row.y + parts_row.height + legend_px + gutter_px, preview_width_px, 350};
 constexpr float front_yaw_rad = 0.85F;
 constexpr float rear_yaw_rad = pi + 0.85F;
 
@@ -199,9 +199,9 @@ void draw_roles(Studio& studio, const CarModel& car) {
                         if (mesh.role == MeshRole::lamp) return lamp_key.colour;
                         return mesh.role == MeshRole::paint ? paint_key.colour : trim_key.colour;
                     }));
-    exhibit.shoot(last_row.cell(0, 4), front_yaw_rad, 0.35F, "Panes, lamps and wheels");
-    exhibit.shoot(last_row.cell(1, 4), rear_yaw_rad, 0.35F);
-    draw_legend(studio.canvas, last_row, std::array{pane_key, lamp_key, wheel_key, paint_key, trim_key});
+    exhibit.shoot(preview_last_row.cell(0, 4), front_yaw_rad, 0.35F, "Panes, lamps and wheels");
+    exhibit.shoot(preview_last_row.cell(1, 4), rear_yaw_rad, 0.35F);
+    draw_legend(studio.canvas, preview_last_row, std::array{pane_key, lamp_key, wheel_key, paint_key, trim_key});
 }
 
 // Only the links along the grid's axes: with the diagonals too, nothing could be made out.
@@ -225,7 +225,7 @@ void draw_lattice(Studio& studio, const CarModel& car) {
     }
     Exhibit exhibit(studio, coloured(car, [](const CarMesh&) { return Vec3(0.3F); }), std::move(lines), true);
     exhibit.darken_floor();
-    const Rect box = last_row.cell(1, 2);
+    const Rect box = preview_last_row.cell(1, 2);
     exhibit.shoot(box, 1.2F, 0.24F,
                   fmt::format("Lattice: {} nodes, {} links", lattice.nodes.size(), lattice.link_count()));
     draw_legend(studio.canvas, box, region_keys, true);
@@ -246,7 +246,7 @@ std::string summary_of(const CarModel& car) {
 
 Result<Image> draw_bake_preview(const CarModel& car) {
     return catch_failure("", [&] {
-        Studio studio(page_width_px, last_row.y + last_row.height + legend_px + gutter_px);
+        Studio studio(preview_width_px, preview_last_row.y + preview_last_row.height + legend_px + gutter_px);
         studio.heading(car.name, summary_of(car));
         Exhibit baked(studio, car, forward_arrow(car));
         baked.shoot(baked_row.cell(0, 3), front_yaw_rad, 0.26F, "As baked; the arrow points forward");

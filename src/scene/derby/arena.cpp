@@ -17,7 +17,7 @@ constexpr float wall_friction = 0.3F;
 constexpr Vec3 pedestrian_m{0.46F, 1.75F, 0.24F};
 constexpr float pedestrian_kg = 70;
 constexpr float parking_gap_m = 2.5F; // between any two cars at the start, whichever way they face
-constexpr float settling_s = 3;
+constexpr float wreck_settling_s = 3;
 
 constexpr std::array<Vec3, 12> paints = {{{0.62F, 0.03F, 0.02F},
                                           {0.02F, 0.14F, 0.6F},
@@ -32,7 +32,7 @@ constexpr std::array<Vec3, 12> paints = {{{0.62F, 0.03F, 0.02F},
                                           {0.36F, 0.62F, 0.04F},
                                           {0.22F, 0.42F, 0.8F}}};
 
-Quat yawed(float heading_rad) {
+Quat facing(float heading_rad) {
     return trig::rotation({0, 1, 0}, heading_rad);
 }
 
@@ -85,7 +85,7 @@ void add_wall(Scene& scene, float radius_m) {
         // Overlapping tops at one height would flicker.
         const float sunk_m = index % 2 == 0 ? 0 : 0.02F;
         const Vec3 centre_m = along(heading_rad, radius_m + block.size_m.z / 2) + Vec3(0, block.size_m.y / 2 - sunk_m, 0);
-        scene.props.push_back({.body = {block, {{centre_m, yawed(heading_rad)}}, Motion::fixed, 0, wall_friction},
+        scene.props.push_back({.body = {block, {{centre_m, facing(heading_rad)}}, Motion::fixed, 0, wall_friction},
                                .colour = index % 2 == 0 ? Vec3(0.7F) : Vec3(0.5F, 0.04F, 0.03F),
                                .look = look});
     }
@@ -146,7 +146,7 @@ std::vector<Vec3> add_cars(Scene& scene, const DerbyDef& def, float arena_m, Ran
             const float heading_rad = is_outermost ? bearing_rad + pi : random.between(-pi, pi);
             const std::size_t index = scene.cars.size();
             scene.cars.push_back({{def.models[index % def.models.size()],
-                                   {{along(bearing_rad, radius_m), yawed(heading_rad)}},
+                                   {{along(bearing_rad, radius_m), facing(heading_rad)}},
                                    paints[(index + index / paints.size()) % paints.size()],
                                    def.damage}});
             for (int gap = 0; gap < gaps_per_car; ++gap) {
@@ -166,7 +166,7 @@ void add_loose_things(Scene& scene, const DerbyDef& def, std::vector<Vec3> place
     const int things = props + share_of_cars(def.pedestrians_per_car);
     for (int index = 0; index < things; ++index) {
         std::swap(places_m[random.below(static_cast<int>(places_m.size()))], places_m.back());
-        const Pose place{places_m.back(), yawed(random.between(-pi, pi))};
+        const Pose place{places_m.back(), facing(random.between(-pi, pi))};
         places_m.pop_back();
         scene.props.push_back(index < props ? loose_prop(index, place) : pedestrian(place));
     }
@@ -212,7 +212,7 @@ Status add_derby(Scene& scene, const DerbyDef& def) {
     Random random(def.seed);
     add_wall(scene, radius_m);
     add_loose_things(scene, def, add_cars(scene, def, radius_m, random), random);
-    scene.duration_s = def.countdown_s + def.time_limit_s + settling_s;
+    scene.duration_s = def.countdown_s + def.time_limit_s + wreck_settling_s;
     scene.derby = std::make_shared<const DerbyDef>(def);
     return {};
 }

@@ -8,8 +8,8 @@
 namespace crumple::sweep {
 namespace {
 
-constexpr float slowest_kmh = 10;
-constexpr float fastest_kmh = 500;
+constexpr float slowest_swept_kmh = 10;
+constexpr float fastest_swept_kmh = 500;
 constexpr float far_m = 4000;
 constexpr int one_far_in = 4;
 
@@ -55,7 +55,7 @@ Crash random_crash(const SweepDef& def, int number) {
     Random random(scramble(scramble(def.seed) + static_cast<std::uint64_t>(number)));
     const std::vector<Scenario> scenarios = scenarios_of(def);
     Crash crash{number, scenarios[(number - 1) % scenarios.size()], random.below(static_cast<int>(def.cars.size()))};
-    if (has_speed(crash.scenario)) crash.speed_kmh = random.between(slowest_kmh, def.top_speed_kmh);
+    if (has_speed(crash.scenario)) crash.speed_kmh = random.between(slowest_swept_kmh, def.top_speed_kmh);
     crash.angle_deg = random.between(0, 360);
     if (random.below(one_far_in) == 0)
         crash.place_m = trig::rotation({0, 1, 0}, random.between(0, 2 * pi)) * Vec3(0, 0, far_m);
@@ -64,7 +64,7 @@ Crash random_crash(const SweepDef& def, int number) {
 }
 
 // Written so that NaN fails.
-Status check_range(const char* what, float value, float low, float high) {
+Status check_swept_range(const char* what, float value, float low, float high) {
     if (value >= low && value <= high) return {};
     return Error{fmt::format("{} is {}, but must be from {} to {}", what, value, low, high)};
 }
@@ -79,12 +79,12 @@ Status check_sweep(const SweepDef& def) {
     if (def.cars.empty() || !std::ranges::all_of(def.cars, [](const SweepCar& car) { return car.model != nullptr; }))
         return Error{"a sweep needs at least one car, and a model for each"};
     for (const float speed_kmh : def.speeds_kmh) {
-        if (Status valid = check_range("a speed in km/h", speed_kmh, 1, fastest_kmh); !valid) return valid;
+        if (Status valid = check_swept_range("a speed in km/h", speed_kmh, 1, fastest_swept_kmh); !valid) return valid;
     }
     for (const float angle_deg : def.angles_deg) {
-        if (Status valid = check_range("an angle in degrees", angle_deg, -360, 360); !valid) return valid;
+        if (Status valid = check_swept_range("an angle in degrees", angle_deg, -360, 360); !valid) return valid;
     }
-    if (Status valid = check_range("the top speed in km/h", def.top_speed_kmh, slowest_kmh, fastest_kmh); !valid)
+    if (Status valid = check_swept_range("the top speed in km/h", def.top_speed_kmh, slowest_swept_kmh, fastest_swept_kmh); !valid)
         return valid;
     const std::int64_t count = planned_count(def);
     if (count >= 1 && count <= most_sweep_crashes) return {};

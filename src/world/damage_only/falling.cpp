@@ -8,13 +8,13 @@ namespace {
 constexpr int solver_passes = 8;
 constexpr float friction = 0.55F;
 constexpr float spin_drag_per_s = 0.3F;
-constexpr float fastest_spin_radps = 45;
+constexpr float fastest_tumble_radps = 45;
 // What starts inside the ground comes out without being thrown.
 constexpr float fastest_recovery_mps = 0.5F;
 constexpr float allowed_overlap_m = 0.003F;
 // Further behind a face than this, a point was never in front of it.
 constexpr float face_thickness_m = 0.3F;
-constexpr float still_mps = 0.05F;
+constexpr float landed_mps = 0.05F;
 constexpr float still_radps = 0.15F;
 constexpr float dozing_s = 0.4F;
 
@@ -78,13 +78,13 @@ void MirrorHost::fall(Body& body, float dt_s) {
     }
 
     const float spin_size_radps = glm::length(spin_radps);
-    if (spin_size_radps > fastest_spin_radps) spin_radps *= fastest_spin_radps / spin_size_radps;
+    if (spin_size_radps > fastest_tumble_radps) spin_radps *= fastest_tumble_radps / spin_size_radps;
     const Quat rotation = glm::normalize(small_rotation(spin_radps * dt_s) * pose.rotation);
     pose.position_m += velocity_mps * dt_s + (pose.rotation * body.mass.centre_m - rotation * body.mass.centre_m);
     pose.rotation = rotation;
     if (!touches_.empty()) spin_radps /= 1 + spin_drag_per_s * dt_s;
 
-    const bool is_still = !touches_.empty() && glm::length(velocity_mps) < still_mps && spin_size_radps < still_radps;
+    const bool is_still = !touches_.empty() && glm::length(velocity_mps) < landed_mps && spin_size_radps < still_radps;
     body.still_s = is_still ? body.still_s + dt_s : 0;
     if (body.still_s < dozing_s) return;
     body.state = {pose};

@@ -9,7 +9,7 @@
 namespace crumple {
 namespace {
 
-constexpr Envelope envelope{"CRUMPDMG", "save of a car's damage", damage_file_version};
+constexpr Envelope damage_envelope{"CRUMPDMG", "save of a car's damage", damage_file_version};
 
 const SectionFormat& format_of(Section section) {
     static constexpr std::array<const SectionFormat*, section_count> formats = {
@@ -34,7 +34,7 @@ SectionChange read_checked(WorldState& world, Car& car, Section section, std::sp
 }
 
 std::vector<SectionChange> read_damage(WorldState& world, Car& car, std::span<const std::uint8_t> file) {
-    Archive archive = envelope.open(file);
+    Archive archive = damage_envelope.open(file);
     std::uint64_t fingerprint = 0;
     std::string name;
     archive(fingerprint, name);
@@ -126,7 +126,7 @@ Result<Bytes> encode_damage(const World& world, CarId car) {
             Bytes bytes = write_section(*found, static_cast<Section>(section), Precision::exact);
             archive(bytes);
         }
-        envelope.seal(file);
+        damage_envelope.seal(file);
         return file;
     });
 }

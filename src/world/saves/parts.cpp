@@ -25,7 +25,7 @@ std::vector<parts::JointState> sound_joints(const Part& part) {
     return joints;
 }
 
-bool is_as_new(const CarPart& part) {
+bool has_nothing_to_save(const CarPart& part) {
     const auto is_sound = [](const parts::JointState& joint) {
         return joint.holds && joint.health == full_joint_health;
     };
@@ -53,7 +53,7 @@ void transfer_saved(Archive& archive, SavedPart& part, const CarKind& kind, Prec
 
 void write_parts(Archive& archive, const Car& car, Precision precision) {
     for (const CarPart& part : std::span(car.parts->parts).subspan(1)) {
-        if (archive.flag(is_as_new(part))) continue;
+        if (archive.flag(has_nothing_to_save(part))) continue;
         const auto off = part.freedom == Freedom::gone ? SavedPart::Place::gone : SavedPart::Place::loose;
         SavedPart saved{part.joints,
                         part.freedom == Freedom::attached ? SavedPart::Place::attached : off,
@@ -157,7 +157,7 @@ void transfer_profile(Archive& archive, PartProfile& profile) {
 } // namespace
 
 const SectionFormat parts_section{
-    [](const Car& car) { return !car.parts || std::ranges::all_of(car.parts->parts, is_as_new); }, write_parts,
+    [](const Car& car) { return !car.parts || std::ranges::all_of(car.parts->parts, has_nothing_to_save); }, write_parts,
     read_parts};
 
 void transfer_car_parts(Archive& archive, Car& car, Depth depth) {
