@@ -207,7 +207,7 @@ Tyre tyre_in(std::string_view text) {
 namespace crumple {
 
 Result<Tyre> read_tyre(const std::filesystem::path& tir_file) {
-    const Result<std::string> text = read_text_file(tir_file, formats::file_limit_bytes);
+    const Result<std::string> text = read_text_file(tir_file, formats::tir_limit_bytes);
     if (!text) return text.error();
     return catch_failure(tir_file.string(), [&] { return formats::tyre_in(*text); });
 }

@@ -153,7 +153,7 @@ void CarStory::add(float time_s, const CarView& car) {
 
 std::size_t CarStory::bytes() const {
     std::size_t total = mesh_bytes_ + motion_.bytes();
-    for (const Motion& motion : group_motions_) total += motion.bytes();
+    for (const MotionTrack& motion : group_motions_) total += motion.bytes();
     return total;
 }
 

@@ -36,8 +36,8 @@ private:
     std::size_t most_shapes_;
     std::vector<MeshGroup> groups_;
     std::size_t mesh_bytes_ = 0;
-    Motion motion_;
-    std::vector<Motion> group_motions_;
+    MotionTrack motion_;
+    std::vector<MotionTrack> group_motions_;
     std::vector<Shape> shapes_; // the first is that of the meshes themselves
 };
 

@@ -20,7 +20,7 @@ std::size_t file_bytes(const Mesh& mesh) {
     return mesh.positions.size() * vertex + mesh.indices.size() * (mesh.positions.size() > UINT16_MAX ? 4 : 2);
 }
 
-void Motion::add(float time_s, Pose pose, bool shown) {
+void MotionTrack::add(float time_s, Pose pose, bool shown) {
     if (!times_s_.empty() && time_s <= times_s_.back()) return;
     if (shown != is_shown()) switches_s_.push_back(time_s);
     pose.rotation = glm::normalize(pose.rotation);
@@ -41,15 +41,15 @@ void Motion::add(float time_s, Pose pose, bool shown) {
     poses_.push_back(pose);
 }
 
-void Motion::hide_if_absent(float time_s) {
+void MotionTrack::hide_if_absent(float time_s) {
     if (is_shown() && times_s_.back() < time_s) switches_s_.push_back(time_s);
 }
 
-std::size_t Motion::bytes() const {
+std::size_t MotionTrack::bytes() const {
     return times_s_.size() * (sizeof(float) + sizeof(Vec3));
 }
 
-int Motion::add_node(AnimatedModel& file, const std::string& name, int parent, bool sets_length) const {
+int MotionTrack::add_node(AnimatedModel& file, const std::string& name, int parent, bool sets_length) const {
     const Pose& first = poses_.front();
     const Mat4 above = parent < 0 ? Mat4(1) : file.model.nodes[parent].to_world;
     file.model.nodes.push_back({name, parent, above * matrix_of(first)});

@@ -14,7 +14,7 @@ struct AnimatedModel {
 // About what a mesh takes in the file.
 std::size_t file_bytes(const Mesh& mesh);
 
-class Motion {
+class MotionTrack {
 public:
     // Times rise from 0. It is unseen before its first, and a stretch at rest takes two keys.
     void add(float time_s, Pose pose, bool shown = true);

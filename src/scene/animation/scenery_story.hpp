@@ -21,7 +21,7 @@ private:
         std::shared_ptr<const void> source; // of its mesh
         Mesh mesh;
         float born_s = 0;
-        Motion motion;
+        MotionTrack motion;
     };
 
     int add_thing(std::string name, std::shared_ptr<const void> source, Mesh mesh, float time_s);
