@@ -2,6 +2,7 @@
 #include "core/failure.hpp"
 #include "jolt/physics.hpp"
 #include "world/debris_field.hpp"
+#include "world/world_state.hpp"
 
 #include <crumple/debris.hpp>
 #include <crumple/jolt.hpp>

@@ -118,7 +118,7 @@ Status bake_one(const BakeOptions& options) {
     return {};
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_bake(CLI::App& command) {
     const auto options = std::make_shared<BakeOptions>();
     command.add_option("MODEL", options->input, "A glTF, GLB, OBJ or FBX file, or a folder of them")->required();
     command.add_option("-o,--out", options->output,
@@ -141,7 +141,7 @@ std::function<Status()> declare(CLI::App& command) {
     };
 }
 
-const CommandRegistration bake_command({"bake", "Turn a model, or a folder of models, into cars", declare});
+const CommandRegistration bake_command({"bake", "Turn a model, or a folder of models, into cars", declare_bake});
 
 } // namespace
 } // namespace crumple::cli

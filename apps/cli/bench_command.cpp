@@ -39,7 +39,7 @@ Status run_benchmarks(const BenchOptions& options) {
     return {};
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_bench(CLI::App& command) {
     const auto options = std::make_shared<BenchOptions>();
     std::vector<std::string> names;
     for (const auto& [name, benchmark] : bench::benchmarks()) names.push_back(name);
@@ -48,7 +48,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [options] { return run_benchmarks(*options); };
 }
 
-const CommandRegistration bench_command({"bench", "Time Crumple against baselines", declare});
+const CommandRegistration bench_command({"bench", "Time Crumple against baselines", declare_bench});
 
 } // namespace
 } // namespace crumple::cli

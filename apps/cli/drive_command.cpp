@@ -56,7 +56,7 @@ Status drive(const DriveArguments& arguments) {
     return {};
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_drive(CLI::App& command) {
     const auto arguments = std::make_shared<DriveArguments>();
     command.add_option("car", arguments->car, "A model file, a .crumple file, or sedan, hatchback, pickup or van")
         ->required();
@@ -74,7 +74,8 @@ std::function<Status()> declare(CLI::App& command) {
     return [arguments] { return drive(*arguments); };
 }
 
-const CommandRegistration drive_command({"drive", "Measure a car's braking, cornering, parking or coasting", declare});
+const CommandRegistration drive_command({"drive", "Measure a car's braking, cornering, parking or coasting",
+                                         declare_drive});
 
 } // namespace
 } // namespace crumple::cli

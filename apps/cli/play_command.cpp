@@ -31,7 +31,7 @@ Status play(const PlayArguments& arguments) {
     return sandbox::play(options);
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_play(CLI::App& command) {
     const auto arguments = std::make_shared<PlayArguments>();
     command.add_option("scene", arguments->scene,
                        "A scene's TOML file, or a track's model (default: the proving ground)");
@@ -60,7 +60,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [arguments] { return play(*arguments); };
 }
 
-const CommandRegistration play_command({"play", "Drive and wreck cars in a window", declare});
+const CommandRegistration play_command({"play", "Drive and wreck cars in a window", declare_play});
 
 } // namespace
 } // namespace crumple::cli

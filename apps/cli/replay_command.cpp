@@ -34,7 +34,7 @@ Status replay(const ReplayOptions& options) {
     return {};
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_replay(CLI::App& command) {
     const auto options = std::make_shared<ReplayOptions>();
     command.add_option("FILE", options->file, "A replay, as `sim --record` writes")->required()->check(not_empty);
     command.add_option("--threads", options->threads, "Threads to simulate on")->check(CLI::Range(1, 64));
@@ -42,7 +42,8 @@ std::function<Status()> declare(CLI::App& command) {
     return [options] { return replay(*options); };
 }
 
-const CommandRegistration replay_command({"replay", "Play a replay, and report the first tick that differs", declare});
+const CommandRegistration replay_command({"replay", "Play a replay, and report the first tick that differs",
+                                          declare_replay});
 
 } // namespace
 } // namespace crumple::cli

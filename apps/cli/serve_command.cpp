@@ -65,7 +65,7 @@ Status serve(const ServeOptions& options) {
     return {};
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_serve(CLI::App& command) {
     const auto options = std::make_shared<ServeOptions>();
     online::HostingDef& hosting = options->hosting;
     command.add_option("scene", options->scene, "A scene's TOML file (default: the proving ground)");
@@ -85,7 +85,8 @@ std::function<Status()> declare(CLI::App& command) {
     return [options] { return serve(*options); };
 }
 
-const CommandRegistration serve_command({"serve", "Host a scene over UDP, with no window, for `play --join`", declare});
+const CommandRegistration serve_command({"serve", "Host a scene over UDP, with no window, for `play --join`",
+                                         declare_serve});
 
 } // namespace
 } // namespace crumple::cli

@@ -41,7 +41,7 @@ Status view(const ViewArguments& arguments) {
     return write_file(arguments.output, *png);
 }
 
-std::function<Status()> declare(CLI::App& command) {
+std::function<Status()> declare_view(CLI::App& command) {
     const auto arguments = std::make_shared<ViewArguments>();
     command.add_option("model", arguments->model, "A glTF, GLB, OBJ or FBX file")->required();
     command.add_option("-o,--output", arguments->output, "The PNG file to write")->required();
@@ -59,7 +59,7 @@ std::function<Status()> declare(CLI::App& command) {
     return [arguments] { return view(*arguments); };
 }
 
-const CommandRegistration view_command({"view", "Draw a model file as it is", declare});
+const CommandRegistration view_command({"view", "Draw a model file as it is", declare_view});
 
 } // namespace
 } // namespace crumple::cli

@@ -16,7 +16,7 @@ std::string word(std::size_t value) {
     return {reinterpret_cast<const char*>(&narrow), sizeof(narrow)};
 }
 
-bool is_sound(const Mesh& mesh, const Model& model) {
+bool is_sound_mesh(const Mesh& mesh, const Model& model) {
     const std::size_t count = mesh.positions.size();
     if (static_cast<std::size_t>(mesh.material) >= model.materials.size()) return false;
     bool sound = !mesh.indices.empty() && mesh.indices.size() % 3 == 0 && mesh.normals.size() == count &&
@@ -304,7 +304,7 @@ Result<Model> read_content(std::string_view content, const std::string& name) {
 
 Model model_of(std::string_view content, const std::string& name) {
     Model model = or_fail(read_content(content, name));
-    EXPECT_TRUE(is_sound(model));
+    EXPECT_TRUE(is_sound_mesh(model));
     return model;
 }
 
@@ -318,7 +318,7 @@ testing::AssertionResult is_sound(const Model& model) {
     for (int index = 0; index < std::ssize(model.nodes); ++index) {
         const ModelNode& node = model.nodes[index];
         bool sound = node.parent < index && formats::is_finite(node.to_world);
-        for (const Mesh& mesh : node.meshes) sound &= is_sound(mesh, model);
+        for (const Mesh& mesh : node.meshes) sound &= is_sound_mesh(mesh, model);
         if (!sound) return testing::AssertionFailure() << "node " << index << " is faulty";
     }
     for (const Material& material : model.materials) {
