@@ -21,6 +21,7 @@ cmake_dependent_option(CRUMPLE_BUILD_TOOL "Build the crumple tool, the sandbox a
 cmake_dependent_option(CRUMPLE_BUILD_TESTS "Build the tests" ${everything} "CRUMPLE_BUILD_TOOL;CRUMPLE_BUILD_C_API" OFF)
 option(CRUMPLE_BUILD_PLATFORM_TESTS "Build the programs of ./test-platforms even without the other tests" OFF)
 option(CRUMPLE_INSTALL "Add install rules and the CPack archive" ${PROJECT_IS_TOP_LEVEL})
+option(CRUMPLE_TRACY "Mark the stages of a tick for the Tracy profiler" OFF)
 option(CRUMPLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(crumple_runtime_parts core model debris dent drive ground lattice paint parts world)

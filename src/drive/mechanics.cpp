@@ -40,13 +40,9 @@ constexpr float deflation_per_s = 0.8F;
 constexpr float lamp_probe_m = 0.3F;
 constexpr float lamp_breaks_strain = 0.1F;
 
-Vec3 moved(const BodyShape& shape, Vec3 point_m) {
-    return shape({point_m}).position_m;
-}
-
 // How much closer together two points of the body now are.
 float squeeze_m(const BodyShape& shape, Vec3 from_m, Vec3 to_m) {
-    return glm::distance(from_m, to_m) - glm::distance(moved(shape, from_m), moved(shape, to_m));
+    return glm::distance(from_m, to_m) - glm::distance(shape.position_m(from_m), shape.position_m(to_m));
 }
 
 // Whether a measure of damage is past its limit, and clearly worse than it was at the last repair.
@@ -58,7 +54,7 @@ bool exceeds(float now, float as_repaired, float limit) {
 // In wheel radii.
 struct Arch {
     Arch(const BodyShape& shape, const Wheel& built)
-        : shift(glm::distance(moved(shape, built.centre_m), built.centre_m) / built.radius_m),
+        : shift(glm::distance(shape.position_m(built.centre_m), built.centre_m) / built.radius_m),
           squeeze(squeeze_m(shape, built.centre_m - Vec3(0, 0, built.radius_m),
                             built.centre_m + Vec3(0, 0, built.radius_m)) /
                   built.radius_m) {}
@@ -71,9 +67,9 @@ struct Arch {
 
 void align(const BodyShape& shape, const Wheel& built, Corner& corner) {
     CornerCondition& condition = corner.condition;
-    const Vec3 axle = shape({built.centre_m}).rotation * Vec3(1, 0, 0);
+    const Vec3 axle = shape.rotation(built.centre_m) * Vec3(1, 0, 0);
     const Vec3 rail_m = built.centre_m + Vec3(0, 0, rail_ahead_radii * built.radius_m);
-    const float setback_m = std::max(0.0F, rail_share * (rail_m.z - moved(shape, rail_m).z) - condition.shift_m.z);
+    const float setback_m = std::max(0.0F, rail_share * (rail_m.z - shape.position_m(rail_m).z) - condition.shift_m.z);
     const float rod_rad = corner.setup.front ? std::copysign(toe_out_rad_per_m * setback_m, built.centre_m.x) : 0;
     condition.toe_rad = within(rod_rad - toe_per_body_twist * axle.z, most_toe_rad);
     condition.camber_rad = within(axle.y, most_camber_rad);
@@ -145,7 +141,7 @@ void Mechanics::inspect_engine(const BodyShape& shape, const BodyShape& repaired
     if (!allowed.radiator_leaks) return;
     const float crush_m = radiator_crush_m(shape);
     if (!exceeds(crush_m, radiator_crush_m(repaired), leak_starts_crush_m)) return;
-    if (leak_per_s_ == 0) faults.push_back({EventType::radiator_leaking, -1, moved(shape, radiator_m(0))});
+    if (leak_per_s_ == 0) faults.push_back({EventType::radiator_leaking, -1, shape.position_m(radiator_m(0))});
     const float severity = ramp(leak_starts_crush_m, leak_worst_crush_m, crush_m);
     leak_per_s_ = std::max(leak_per_s_, glm::mix(slowest_leak_per_s, quickest_leak_per_s, severity));
 }
@@ -168,7 +164,8 @@ void Mechanics::inspect_lamps(const BodyShape& shape, const BodyShape& repaired,
         if (lamps_broken_[lamp] || !exceeds(lamp_strain(shape, lamp), lamp_strain(repaired, lamp), lamp_breaks_strain))
             continue;
         lamps_broken_[lamp] = true;
-        faults.push_back({EventType::lamp_broken, static_cast<int>(lamp), moved(shape, model_->lamps[lamp].centre_m)});
+        faults.push_back(
+            {EventType::lamp_broken, static_cast<int>(lamp), shape.position_m(model_->lamps[lamp].centre_m)});
     }
 }
 
@@ -177,7 +174,7 @@ void Mechanics::inspect(const BodyShape& shape, const BodyShape& repaired, bool 
     for (int wheel = 0; wheel < static_cast<int>(corners.size()); ++wheel) {
         if (corners[wheel].condition.lost) continue;
         const Vec3 centre_m = model_->wheels[wheel].centre_m;
-        corners[wheel].condition.shift_m = moved(shape, centre_m) - centre_m;
+        corners[wheel].condition.shift_m = shape.position_m(centre_m) - centre_m;
         if (harmful) inspect_corner(shape, repaired, corners, wheel, faults);
     }
     if (!harmful) return;
@@ -189,7 +186,7 @@ void Mechanics::realign(const BodyShape& shape, std::span<Corner> corners) {
     for (std::size_t wheel = 0; wheel < corners.size(); ++wheel) {
         const Wheel& built = model_->wheels[wheel];
         CornerCondition& condition = corners[wheel].condition;
-        condition.shift_m = moved(shape, built.centre_m) - built.centre_m;
+        condition.shift_m = shape.position_m(built.centre_m) - built.centre_m;
         if (condition.toe_rad != 0 || condition.camber_rad != 0) align(shape, built, corners[wheel]);
         if (std::abs(condition.toe_rad) <= noticeable_toe_rad) corners_bent_[wheel] = false;
         condition.jammed = condition.jammed && Arch(shape, built).jams();

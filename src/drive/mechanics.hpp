@@ -7,8 +7,6 @@
 #include <crumple/driving.hpp>
 #include <crumple/events.hpp>
 
-#include <functional>
-
 namespace crumple::drive {
 
 struct Fault {
@@ -17,8 +15,15 @@ struct Fault {
     Vec3 point_m{0}; // in the car's frame
 };
 
-// Where something fixed to the undamaged body is now.
-using BodyShape = std::function<Pose(const Pose& undamaged)>;
+// What has become of a point of the undamaged body.
+class BodyShape {
+public:
+    virtual Vec3 position_m(Vec3 undamaged_m) const = 0;
+    virtual Quat rotation(Vec3 undamaged_m) const = 0;
+
+protected:
+    ~BodyShape() = default;
+};
 
 class Mechanics {
 public:

@@ -62,7 +62,7 @@ private:
     Vec3 origin_m_;
     ObstacleBuilder builder_;
     JPH::AABox reach_m_;
-    std::vector<Corners> faces_m_;
+    static inline thread_local std::vector<Corners> faces_m_;
 };
 
 } // namespace

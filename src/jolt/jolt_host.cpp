@@ -1,7 +1,6 @@
 #include "core/geometry.hpp"
 #include "jolt/physics.hpp"
 #include "jolt/shapes.hpp"
-#include "jolt/wheel_cast.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 
@@ -64,7 +63,7 @@ public:
             return;
         }
         for (int worker = 0; worker < std::min(count, jobs->GetMaxConcurrency()); ++worker) {
-            barrier->AddJob(jobs->CreateJob("lattices", JPH::Color::sOrange, work));
+            barrier->AddJob(jobs->CreateJob("Crumple", JPH::Color::sOrange, std::cref(work)));
         }
         jobs->WaitForJobs(barrier);
         jobs->DestroyBarrier(barrier);
@@ -207,6 +206,7 @@ public:
         if (!found->IsActive()) physics_->bodies().ActivateBody(found->GetID());
         found->AddImpulse(to_jolt(linear_ns));
         found->AddAngularImpulse(to_jolt(angular_nms));
+        physics_->note_motion(*found);
     }
 
     void apply_impulse_at(BodyId body, Vec3 linear_ns, Vec3 point_m) override {
@@ -224,7 +224,7 @@ public:
         jolt::gather_obstacles(*physics_, region_m, origin_m, dt_s, found);
     }
 
-    std::optional<WheelHit> cast_wheel(const WheelCast& cast) override { return wheels_.cast(*physics_, cast); }
+    std::optional<WheelHit> cast_wheel(const WheelCast& cast) override { return jolt::cast_wheel(*physics_, cast); }
 
     std::optional<RayHit> cast_ray(Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts) override {
         return jolt::cast_ray(*physics_, from_m, travel_m, accepts);
@@ -233,6 +233,16 @@ public:
     void find_bodies(const Bounds& region_m, std::vector<BodyId>& found) override {
         found.clear();
         for (const JPH::BodyID id : physics_->bodies_near(to_jolt(region_m))) found.push_back(from_jolt(id));
+    }
+
+    bool allow_concurrent_queries(float dt_s) override {
+        // All that a query would otherwise work out and keep.
+        physics_->greatest_travel_m(dt_s);
+        return true;
+    }
+
+    void prepare_collider(BodyId car, const Collider& collider) override {
+        if (const auto known = hulls_.find(car); known != hulls_.end()) known->second.rebuild(collider);
     }
 
     Result<Bytes> save_bodies() const override { return physics_->save(hulls_); }
@@ -263,7 +273,6 @@ private:
     }
 
     std::unique_ptr<Physics> physics_;
-    WheelCaster wheels_;
     CarHulls newest_hulls_;
     std::map<BodyId, CarHulls> hulls_;
 };

@@ -42,16 +42,17 @@ void Physics::note_motion(const JPH::Body& moved) {
 }
 
 std::span<const JPH::BodyID> Physics::bodies_near(const JPH::AABox& box) {
-    near_.clear();
-    IdCollector collector(near_);
+    thread_local std::vector<JPH::BodyID> near;
+    near.clear();
+    IdCollector collector(near);
     system().GetBroadPhaseQuery().CollideAABox(box, collector);
     // The broad phase's own boxes only grow until it is rebuilt, so what they find depends on the past.
-    std::erase_if(near_, [&](JPH::BodyID id) {
+    std::erase_if(near, [&](JPH::BodyID id) {
         const JPH::Body& found = *body(id);
         return !found.GetWorldSpaceBounds().Overlaps(box) || !found.IsRigidBody() || is_proxy(found);
     });
-    std::sort(near_.begin(), near_.end());
-    return near_;
+    std::sort(near.begin(), near.end());
+    return near;
 }
 
 float swing_speed_mps(const JPH::Body& body) {

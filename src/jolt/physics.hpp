@@ -65,7 +65,7 @@ public:
     JPH::PhysicsSystem& system() const { return system_; }
     JPH::JobSystem* jobs() const { return jobs_; }
     const BodyLayers& body_layers() const { return body_layers_; }
-    // Without locks: only one thread uses the host between steps.
+    // Without locks: nothing else runs while the host is being changed.
     JPH::BodyInterface& bodies() const { return system_.GetBodyInterfaceNoLock(); }
     // Null for a stale id.
     JPH::Body* body(JPH::BodyID id) const { return system_.GetBodyLockInterfaceNoLock().TryGetBody(id); }
@@ -78,7 +78,7 @@ public:
     std::optional<float> known_speed_mps() const { return greatest_speed_mps_; }
     // Call when all bodies have been replaced by saved ones.
     void note_new_bodies(std::optional<float> saved_speed_mps) { greatest_speed_mps_ = saved_speed_mps; }
-    // Rigid bodies other than proxies whose bounds meet `box`, in order of id. Valid until the next call.
+    // Rigid bodies other than proxies whose bounds meet `box`, in order of id. Valid until this thread asks again.
     std::span<const JPH::BodyID> bodies_near(const JPH::AABox& box);
 
 private:
@@ -88,7 +88,6 @@ private:
     JPH::JobSystem* jobs_;
     BodyLayers body_layers_;
     std::optional<float> greatest_speed_mps_;
-    std::vector<JPH::BodyID> near_;
 };
 
 std::unique_ptr<Physics> own_physics(const JoltHostDef& def);
@@ -102,6 +101,7 @@ float inverse_mass_of(const JPH::Body& body);
 JPH::CollisionGroup family_of(JPH::BodyID car);
 
 // See Host.
+std::optional<WheelHit> cast_wheel(const Physics& physics, const WheelCast& wheel);
 std::optional<RayHit> cast_ray(Physics& physics, Vec3 from_m, Vec3 travel_m, const BodyFilter& accepts);
 void find_approaches(Physics& physics, BodyId car, float dt_s, std::vector<Approach>& found);
 void gather_obstacles(Physics& physics, const Bounds& region_m, Vec3 origin_m, float dt_s, Obstacles& found);

@@ -20,7 +20,7 @@ namespace {
 constexpr float rounding_m = 0.01F;
 constexpr float hull_tolerance_m = 0.008F;
 // A hull that has moved less than this is kept.
-constexpr float same_hull_m = 0.002F;
+constexpr float same_hull_m = hull_tolerance_m;
 constexpr float smallest_m = 0.001F;
 constexpr float largest_m = 1e5F;
 

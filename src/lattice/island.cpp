@@ -1,6 +1,7 @@
 #include "lattice/island.hpp"
 
 #include "core/geometry.hpp"
+#include "core/profile.hpp"
 #include "lattice/car_contacts.hpp"
 #include "lattice/crush_cap.hpp"
 #include "lattice/obstacle_contacts.hpp"
@@ -32,6 +33,7 @@ int substep_count(float dt_s) {
 
 void Island::step(const Kernels& kernels, Vec3 gravity_mps2, float dt_s,
                   const std::function<void(int)>& after_substep) {
+    CRUMPLE_ZONE("lattices");
     const int substeps = substep_count(dt_s);
     const float step_s = dt_s / static_cast<float>(substeps);
     start_tick(kernels);
@@ -102,6 +104,7 @@ float Island::closing_speed_bound_mps() const {
 }
 
 void Island::find_contacts(float speed_mps, float dt_s) {
+    CRUMPLE_ZONE("find contacts");
     tally_contacts();
     catch_up_obstacles();
     const float travel_m = std::max(travel_between_searches_m, speed_mps * dt_s);

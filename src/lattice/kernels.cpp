@@ -16,8 +16,6 @@ namespace {
 
 static_assert(block_size % lanes == 0);
 
-#include "lattice/link_kernel.inc"
-
 void measure_corners(const Lattice& lattice, std::span<const int> blocks, float* least) {
     const Structure& structure = *lattice.structure;
     const int slots = structure.slots;
@@ -124,7 +122,7 @@ void mend_cells(CellBatch& batch, int count, float dt_s) {
 } // namespace
 
 const Kernels* target_kernels() {
-    static const Kernels kernels{step_links, measure_corners, mend_cells, hwy::TargetName(HWY_TARGET)};
+    static const Kernels kernels{choose_link_kernel(HWY_TARGET != HWY_SCALAR), measure_corners, mend_cells};
     return &kernels;
 }
 
@@ -135,16 +133,6 @@ HWY_AFTER_NAMESPACE();
 namespace crumple::lattice {
 
 HWY_EXPORT(target_kernels);
-
-void LinkForces::fit(const Structure& structure) {
-    strength.reset();
-    limits_m.resize(structure.lengths_m.size());
-    const auto size = static_cast<std::size_t>(structure.slots) * 3;
-    if (sums_n.size() == size && reach == structure.reach) return;
-    sums_n.resize(size);
-    pulls_n.assign(2 * size, 0);
-    reach = structure.reach;
-}
 
 const Kernels& choose_kernels(bool simd) {
     return simd ? *HWY_DYNAMIC_DISPATCH(target_kernels)() : *N_SCALAR::target_kernels();

@@ -31,22 +31,26 @@ struct CellBatch {
     CornerBlock inverse_volumes{};
 };
 
-struct Kernels {
+struct LinkKernel {
     // Applies link forces and loads for one sub-step, and moves the nodes.
     // Returns the greatest speed of any node, relative to `reference_mps`.
     float (*step_links)(Lattice& lattice, LinkForces& forces, Vec3 reference_mps, float dt_s);
 
+    const char* name;
+    int lanes;
+};
+
+struct Kernels : LinkKernel {
     // For each cell of the listed blocks, the least ratio of a corner's volume to its undamaged volume.
     // `least` is indexed by the cell's first node, and is 1 where no cell starts.
     void (*measure_corners)(const Lattice& lattice, std::span<const int> blocks, float* least);
 
     // Resists and restores each squashed corner of the first `count` cells in turn. Momentum is kept.
     void (*mend_cells)(CellBatch& batch, int count, float dt_s);
-
-    const char* name;
 };
 
 // The widest that this processor runs, or Highway's scalar target.
+LinkKernel choose_link_kernel(bool simd);
 const Kernels& choose_kernels(bool simd);
 
 } // namespace crumple::lattice

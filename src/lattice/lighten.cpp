@@ -44,9 +44,9 @@ void lighten(Structure& structure, float mass_kg, Vec3 at_m) {
             const float share = std::min(kept[node], kept[node + structure.link_offsets[direction]]);
             link.stiffness_n_per_m *= share;
             link.damping_ns_per_m *= share;
-            const int block = structure.link_slot(node, direction) / block_size;
-            structure.links[block].stiffness_n_per_m[node % block_size] *= share;
-            structure.yields[block].elastic_limit_m[node % block_size] /= share;
+            const int slot = structure.link_slot(node, direction);
+            structure.stiffness_n_per_m[slot] *= share;
+            structure.elastic_limit_m[slot] /= share;
         }
     }
 }

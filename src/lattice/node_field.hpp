@@ -9,6 +9,8 @@ namespace crumple::lattice {
 
 // Nodes are processed in blocks of this many, whatever the width of the processor's vectors.
 inline constexpr int block_size = 8;
+// Links are stepped this many at a time at most, so a lattice has a whole number of these.
+inline constexpr int link_block_size = 2 * block_size;
 
 template <class T>
 struct CacheLineAllocator {

@@ -11,18 +11,19 @@ namespace {
 
 constexpr float never_yields_m = 1e6F;
 
-int whole_blocks(int count) {
-    return (count + block_size - 1) / block_size;
+int rounded_up_to_link_blocks(int count) {
+    return (count + link_block_size - 1) / link_block_size * link_block_size;
 }
 
 void lay_out_links(Structure& structure) {
     const LatticeModel& model = structure.model;
-    YieldBlock missing;
-    missing.elastic_limit_m.fill(never_yields_m);
-    structure.yields.assign(structure.block_count * link_directions, missing);
+    const int slots = structure.link_slot(0, link_directions);
     // The link kernel looks one block ahead.
-    structure.links.assign(structure.yields.size() + 1, {});
-    structure.lengths_m.assign(structure.yields.size() * block_size, 0);
+    structure.stiffness_n_per_m.assign(slots + link_block_size, 0);
+    structure.lag_s.assign(slots + link_block_size, 0);
+    structure.elastic_limit_m.assign(slots, never_yields_m);
+    structure.inverse_length.assign(slots, 0);
+    structure.lengths_m.assign(slots, 0);
     for (int direction = 0; direction < link_directions; ++direction) {
         for (int node = 0; node < structure.node_count; ++node) {
             const Link& link = model.links[direction * structure.node_count + node];
@@ -30,13 +31,10 @@ void lay_out_links(Structure& structure) {
             const int other = node + structure.link_offsets[direction];
             const float length_m = glm::distance(model.nodes[node].position_m, model.nodes[other].position_m);
             const int slot = structure.link_slot(node, direction);
-            LinkBlock& block = structure.links[slot / block_size];
-            const int lane = slot % block_size;
-            block.stiffness_n_per_m[lane] = link.stiffness_n_per_m;
-            block.lag_s[lane] = link.damping_ns_per_m / link.stiffness_n_per_m;
-            YieldBlock& yield = structure.yields[slot / block_size];
-            yield.elastic_limit_m[lane] = link.yield_n / link.stiffness_n_per_m;
-            yield.inverse_length[lane] = 1 / length_m;
+            structure.stiffness_n_per_m[slot] = link.stiffness_n_per_m;
+            structure.lag_s[slot] = link.damping_ns_per_m / link.stiffness_n_per_m;
+            structure.elastic_limit_m[slot] = link.yield_n / link.stiffness_n_per_m;
+            structure.inverse_length[slot] = 1 / length_m;
             structure.lengths_m[slot] = length_m;
         }
     }
@@ -113,13 +111,15 @@ void find_cabin(Structure& structure) {
 } // namespace
 
 Structure::Structure(const LatticeModel& baked)
-    : model(baked), node_count(static_cast<int>(baked.nodes.size())), block_count(whole_blocks(node_count)) {
+    : model(baked),
+      node_count(static_cast<int>(baked.nodes.size())),
+      block_count(rounded_up_to_link_blocks(node_count) / block_size) {
     for (int direction = 0; direction < link_directions; ++direction) {
         link_offsets[direction] = model.link_offset(direction);
     }
     for (int corner = 0; corner < 8; ++corner) corner_offsets[corner] = model.index(corner_step(corner));
-    reach = whole_blocks(corner_offsets.back()) * block_size;
-    slots = std::max((block_count + 2) * block_size + reach, usual_slots);
+    reach = rounded_up_to_link_blocks(corner_offsets.back());
+    slots = std::max(block_count * block_size + 2 * link_block_size + reach, usual_slots);
     inverse_mass.assign(slots, 0);
     for (int node = 0; node < node_count; ++node) {
         inverse_mass[node] = 1 / model.nodes[node].mass_kg;

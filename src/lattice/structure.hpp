@@ -10,19 +10,7 @@ namespace crumple::lattice {
 using Lanes = std::array<float, block_size>;
 
 // Smaller fields are padded to this many slots, so that the link kernel knows their stride when it is compiled.
-inline constexpr int usual_slots = 432;
-
-// The links in one direction from one block of nodes. A missing link has no stiffness.
-struct LinkBlock {
-    Lanes stiffness_n_per_m{};
-    Lanes lag_s{}; // damping over stiffness
-};
-
-// What is needed of the same links only when they yield, which a missing one never does.
-struct YieldBlock {
-    Lanes elastic_limit_m{};
-    Lanes inverse_length{};
-};
+inline constexpr int usual_slots = 448;
 
 // One over the undamaged volume at each corner of a block of cells; zero where no cell starts.
 using CornerBlock = std::array<Lanes, 8>;
@@ -44,16 +32,20 @@ struct Structure {
     LatticeModel model;
     int node_count = 0;
     int block_count = 0;
-    int reach = 0; // the longest link offset, rounded up to whole blocks
-    int slots = 0; // of a NodeField: room for reads up to `reach` and two blocks past the last block
+    int reach = 0; // the longest link offset, rounded up to whole link blocks
+    int slots = 0; // of a NodeField: room for reads up to `reach` and two link blocks past the last block
     std::array<int, link_directions> link_offsets{};
     std::array<int, 8> corner_offsets{};
 
     float mass_kg = 0;
     Aligned<float> inverse_mass;
-    Aligned<LinkBlock> links; // by link slot over the block size
-    Aligned<YieldBlock> yields;
-    Aligned<float> lengths_m; // by link slot
+    // By link slot. A missing link has no stiffness, and never yields.
+    Aligned<float> stiffness_n_per_m;
+    Aligned<float> lag_s; // damping over stiffness
+    Aligned<float> elastic_limit_m;
+    Aligned<float> inverse_length;
+    Aligned<float> lengths_m;
+
     Aligned<CornerBlock> inverse_corner_volumes;
     std::vector<std::uint8_t> parities; // of each node's place in the grid; cells of equal parity share no node
 

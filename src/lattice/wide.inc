@@ -1,8 +1,12 @@
-// Vectors of up to eight floats. A kernel's file includes this once for each of Highway's targets, in that namespace.
+// Vectors of up to eight floats, or sixteen. A kernel's file includes this once for each of Highway's targets, in that namespace.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+#ifdef CRUMPLE_SIXTEEN_LANES
+constexpr hn::CappedTag<float, 16> tag;
+#else
 constexpr hn::CappedTag<float, 8> tag;
+#endif
 constexpr int lanes = hn::MaxLanes(tag);
 using Wide = hn::Vec<decltype(tag)>;
 

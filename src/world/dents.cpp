@@ -71,7 +71,7 @@ void shed_crushed_bumper(WorldState& world, Car& car, int part) {
 
 void step_dents(WorldState& world) {
     for (const Hit& hit : world.hits) {
-        if (hit.is_crushed || hit.car->damage.model != DamageModel::dent) continue;
+        if (!is_fallback_hit(hit) && (hit.is_crushed || hit.car->damage.model != DamageModel::dent)) continue;
         // It fails only on a contact that is not finite, or on a model with no bodywork, and neither leaves a dent.
         std::ignore = add_dent(world, *hit.car, dent_hit_of(world, hit));
         if (!hit.car->dents || !hit.car->dents->meshes) continue;
@@ -80,7 +80,8 @@ void step_dents(WorldState& world) {
     }
     for (const auto& car : world.cars) {
         // Sorting a model's vertices takes milliseconds, which should not fall on the tick of a crash.
-        if (car->damage.model == DamageModel::dent) dentable_kind(world, *car);
+        const bool may_fall_back = world.def.lattice_budget > 0 && car->uses_lattice();
+        if (car->damage.model == DamageModel::dent || may_fall_back) dentable_kind(world, *car);
         if (car->dents) follow_dents(world, *car);
     }
     if (world.dents) dent_props(world);
@@ -112,8 +113,16 @@ void reset_dents(WorldState& world, Car& car) {
 
 } // namespace
 
-const System dent_system{
-    .step = step_dents, .describe_car = describe_dents, .hash_car = hash_dents, .hash_world = hash_world, .reset_car = reset_dents};
+const System dent_system{.step = step_dents,
+                         .describe_car = describe_dents,
+                         .hash_car = hash_dents,
+                         .hash_world = hash_world,
+                         .reset_car = reset_dents};
+
+bool is_fallback_hit(const Hit& hit) {
+    // A part that is off its seat takes its own dents, lattice or no lattice.
+    return hit.car->is_over_budget && !hit.is_crushed && is_seated(*hit.car, hit.spot.part);
+}
 
 CarDents& dents_of(Car& car) {
     if (!car.dents) car.dents = make_state<CarDents>();

@@ -8,9 +8,13 @@
 namespace crumple {
 
 struct CarDents;
+struct Hit;
 struct WorldDents;
 
 extern const System dent_system;
+
+// Whether a hit falls to this model because the lattice budget had no room for its car.
+bool is_fallback_hit(const Hit& hit);
 
 // Adds the dents to meshes that are otherwise ready.
 void add_dents(const DentedMeshes& dents, std::span<SkinnedMesh> meshes);

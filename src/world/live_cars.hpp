@@ -2,35 +2,34 @@
 #pragma once
 
 #include "lattice/island.hpp"
+#include "world/live_groups.hpp"
 
 #include <deque>
 
 namespace crumple {
 
-struct Car;
-struct WorldState;
-
 class LiveCars {
 public:
-    // Before the host's step: wakes the cars that live ones may touch, and steps each group of them.
+    // Wakes the `threatened` cars, which are in order of id, and those that a live one may touch. Cars that the budget
+    // has no room for are made rigid instead.
+    void admit(WorldState& world, std::span<Car* const> threatened);
+    // Before the host's step: steps each group of them.
     void step(WorldState& world);
     // After it: moves the proxies, and puts quiet groups back to sleep.
     void hand_back(WorldState& world);
 
+    const LiveGroups& groups() const { return groups_; }
+
 private:
-    struct Group {
-        std::vector<Car*> cars;
-        lattice::Island island;
-    };
+    enum class Verdict : std::uint8_t { stays_live, sleeps, rests };
 
-    void form_groups(WorldState& world);
-    static void prepare(WorldState& world, Group& group);
-    static void simulate(const WorldState& world, Group& group);
-    static void report(WorldState& world, Group& group);
+    Verdict judge(int group) const;
 
-    std::deque<Group> groups_; // the first `group_count_` are in use; the rest keep their memory
-    int group_count_ = 0;
-    std::vector<Car*> ungrouped_;
+    LiveGroups groups_;
+    std::deque<lattice::Island> islands_; // by group; spare ones keep their memory
+    std::vector<int> largest_first_;
+    std::vector<Verdict> verdicts_;
+    std::vector<Car*> sleepers_;
 };
 
 } // namespace crumple

@@ -3,8 +3,6 @@
 #include "core/trig.hpp"
 #include "world/world_state.hpp"
 
-#include <crumple/skin.hpp>
-
 namespace crumple {
 namespace {
 
@@ -96,16 +94,11 @@ void RunningGear::replace_tyre(int wheel) {
     std::erase_if(faults_, [&](const drive::Fault& fault) { return fault.index == wheel; });
 }
 
-drive::BodyShape RunningGear::shape_of(std::span<const Vec3> nodes_m) const {
-    return [model = model_, nodes_m](const Pose& undamaged) { return follow_body(*model, nodes_m, undamaged); };
-}
-
 void RunningGear::follow_shape(const Chassis& chassis) {
     if (chassis.shape_revision == shape_revision_) return;
     shape_revision_ = chassis.shape_revision;
-    const auto shape = [&](const Pose& undamaged) { return follow_body(*model_, chassis.nodes_m, undamaged); };
-    const auto repaired = [&](const Pose& undamaged) { return follow_body(*model_, repaired_nodes_m_, undamaged); };
-    mechanics_.inspect(shape, repaired, chassis.takes_mechanical_damage, vehicle_.corners(), faults_);
+    mechanics_.inspect(shape_of(chassis.nodes_m), shape_of(repaired_nodes_m_), chassis.takes_mechanical_damage,
+                       vehicle_.corners(), faults_);
     // A car that is asleep in a new shape came to rest in it.
     if (!chassis.asleep) vehicle_.disturb();
 }

@@ -4,6 +4,7 @@
 #include "core/hash.hpp"
 #include "drive/mechanics.hpp"
 #include "drive/vehicle.hpp"
+#include "world/probed_body.hpp"
 
 #include <crumple/events.hpp>
 #include <crumple/host.hpp>
@@ -68,7 +69,7 @@ public:
 private:
     friend struct SavedGear;
 
-    drive::BodyShape shape_of(std::span<const Vec3> nodes_m) const;
+    ProbedBody shape_of(std::span<const Vec3> nodes_m) { return {*model_, nodes_m, probes_}; }
     void follow_shape(const Chassis& chassis);
     bool can_rest(const WorldState& world, const Chassis& chassis);
     void roll(const WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads);
@@ -82,7 +83,8 @@ private:
     std::vector<Vec3> repaired_nodes_m_;              // the shape at the last repair; empty if it was straight
     std::vector<BodyId> loose_wheels_;                // by wheel
     std::vector<drive::Fault> faults_;                // not yet reported
-    bool has_rolled_ = false;                         // between `step` and `finish_step`
+    std::vector<KnownProbe> probes_;
+    bool has_rolled_ = false; // between `step` and `finish_step`
 };
 
 } // namespace crumple

@@ -1,7 +1,10 @@
 // The order of one tick.
+#include "core/profile.hpp"
 #include "world/carried_cars.hpp"
 #include "world/damage_only/reports.hpp"
+#include "world/dents.hpp"
 #include "world/saves/replay_hooks.hpp"
+#include "world/spread.hpp"
 #include "world/systems.hpp"
 #include "world/tick_work.hpp"
 
@@ -10,46 +13,88 @@
 namespace crumple {
 namespace {
 
+constexpr int cars_per_task = 8;
+
 void read_rigid_body(const Host& host, Car& car) {
     car.state = host.state(car.body);
     car.asleep = host.is_asleep(car.body);
 }
 
-void turn_wheels(WorldState& world, Car& car) {
-    const bool mechanical = car.damage.mode == DamageMode::full;
+Chassis chassis_of(const Car& car) {
     // Wheels of a car whose damage is only cosmetic stay where they were built, so its shape never changes for them.
-    const Chassis chassis{car.id,
-                          car.body,
-                          car.state,
-                          car.mass,
-                          car.damage.mode == DamageMode::cosmetic ? std::span<const Vec3>() : car.crushed_shape_m(),
-                          car.damage.mode == DamageMode::cosmetic ? 0 : car.shape_revision,
-                          mechanical,
-                          car.asleep};
-    if (is_carried(car)) {
-        car.gear.coast(world, chassis, world.def.tick_s);
-    } else {
-        car.gear.step(world, chassis, world.def.tick_s, car.loads);
-        car.gear.finish_step(world, chassis, world.def.tick_s);
+    const bool is_cosmetic = car.damage.mode == DamageMode::cosmetic;
+    return {car.id,
+            car.body,
+            car.state,
+            car.mass,
+            is_cosmetic ? std::span<const Vec3>() : car.crushed_shape_m(),
+            is_cosmetic ? 0 : car.shape_revision,
+            car.damage.mode == DamageMode::full,
+            car.asleep};
+}
+
+void turn_wheels(WorldState& world) {
+    CRUMPLE_ZONE("wheels");
+    const float dt_s = world.def.tick_s;
+    spread(query_threads(world, world.def.tick_s), world.cars.size(), cars_per_task, [&](int index) {
+        Car& car = *world.cars[index];
+        if (!is_carried(car)) car.gear.step(world, chassis_of(car), dt_s, car.loads);
+    });
+    for (const auto& car : world.cars) {
+        if (is_carried(*car)) {
+            car->gear.coast(world, chassis_of(*car), dt_s);
+        } else {
+            car->gear.finish_step(world, chassis_of(*car), dt_s);
+        }
     }
+}
+
+bool looks_ahead(const Car& car) {
+    return !car.live && car.motion != CarMotion::mirrored;
 }
 
 // A car that is about to wake is found by all that it meets in this tick, so none of them is woken until all have
 // looked.
-void wake_threatened_cars(WorldState& world) {
-    std::vector<Car*> threatened;
-    for (const auto& car : world.cars) {
-        if (car->live || car->motion == CarMotion::mirrored) continue;
-        world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
-        if (is_carried(*car)) sift_approaches(world, *car, world.approaches);
-        if (car->uses_lattice() && !is_carried(*car) &&
-            car->wake_rule.wants_lattice(world.approaches, car->state, car->mass)) {
-            threatened.push_back(car.get());
+void find_threatened_cars(WorldState& world, TickWork& work) {
+    CRUMPLE_ZONE("approaches");
+    work.approaches.resize(world.cars.size());
+    spread(query_threads(world, world.def.tick_s), world.cars.size(), cars_per_task, [&](int index) {
+        const Car& car = *world.cars[index];
+        if (looks_ahead(car)) world.host.find_approaches(car.body, world.def.tick_s, work.approaches[index]);
+    });
+    work.threatened.clear();
+    for (std::size_t index = 0; index < world.cars.size(); ++index) {
+        Car& car = *world.cars[index];
+        std::vector<Approach>& approaches = work.approaches[index];
+        if (!looks_ahead(car)) continue;
+        if (is_carried(car)) sift_approaches(world, car, approaches);
+        if (car.uses_lattice() && !is_carried(car) && car.wake_rule.wants_lattice(approaches, car.state, car.mass)) {
+            work.threatened.push_back(&car);
         } else {
-            note_approaches(world, *car, -1, world.approaches, car->state, car->mass);
+            note_approaches(world, car, -1, approaches, car.state, car.mass);
         }
     }
-    for (Car* car : threatened) car->wake(world.host);
+}
+
+void step_lattices(WorldState& world, TickWork& work) {
+    work.live_cars.admit(world, work.threatened);
+    const LiveGroups& groups = work.live_cars.groups();
+    work.counts.live = static_cast<int>(groups.members().size());
+    work.counts.over_budget = static_cast<int>(groups.over_budget().size());
+    // The host resolves these cars' contacts after all. Those with live cars are left to the lattices.
+    for (Car* car : groups.over_budget()) {
+        if (is_carried(*car)) continue;
+        world.host.find_approaches(car->body, world.def.tick_s, world.approaches);
+        note_approaches(world, *car, -1, world.approaches, car->state, car->mass);
+    }
+    work.live_cars.step(world);
+}
+
+// Stable, and unlike std::stable_sort it allocates nothing. Most of a tick's events are in order already.
+void sort_by_time(std::span<Event> events) {
+    for (auto event = events.begin(); event != events.end(); ++event)
+        std::rotate(std::ranges::upper_bound(events.begin(), event, event->time_s, {}, &Event::time_s), event,
+                    event + 1);
 }
 
 void push_rigid_body(Host& host, const Car& car, float dt_s) {
@@ -102,11 +147,24 @@ void follow_rigid_body(WorldState& world, Car& car) {
                                      car.mass.mass_kg * standard_gravity_mps2, dt_s);
 }
 
+void step_host(WorldState& world) {
+    CRUMPLE_ZONE("host");
+    world.host.step(world.def.tick_s);
+}
+
+void step_systems(WorldState& world) {
+    CRUMPLE_ZONE("parts, glass, paint and debris");
+    for (const System* system : systems()) {
+        if (system->step != nullptr) system->step(world);
+    }
+}
+
 } // namespace
 
 void step_world(WorldState& world) {
+    CRUMPLE_ZONE("Crumple");
     if (world.replay) world.replay->before_tick(world);
-    const auto first_event = static_cast<std::ptrdiff_t>(world.events.size());
+    const std::size_t first_event = world.events.size();
     world.is_stepping = true;
     world.events.insert(world.events.end(), world.waiting_events.begin(), world.waiting_events.end());
     world.waiting_events.clear();
@@ -118,27 +176,26 @@ void step_world(WorldState& world) {
         if (!car->live && !is_carried(*car)) read_rigid_body(world.host, *car);
         car->state_before = car->state;
     }
-    for (const auto& car : world.cars) turn_wheels(world, *car);
-    wake_threatened_cars(world);
-    work_of(world).live_cars.step(world);
+    TickWork& work = work_of(world);
+    turn_wheels(world);
+    find_threatened_cars(world, work);
+    step_lattices(world, work);
     land_reports(world);
     move_parts(world);
     for (const auto& car : world.cars) {
         if (is_carried(*car)) carry(world, *car);
         if (!car->live && !is_carried(*car)) push_rigid_body(world.host, *car, world.def.tick_s);
     }
-    world.host.step(world.def.tick_s);
+    step_host(world);
     for (const auto& car : world.cars) {
         if (is_carried(*car)) follow_carried(world, *car);
         if (!car->live && !is_carried(*car)) follow_rigid_body(world, *car);
         car->loads.clear();
     }
-    work_of(world).live_cars.hand_back(world);
-    for (const System* system : systems()) {
-        if (system->step != nullptr) system->step(world);
-    }
-    std::stable_sort(world.events.begin() + first_event, world.events.end(),
-                     [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
+    work.live_cars.hand_back(world);
+    step_systems(world);
+    work.counts.fallback_hits += std::ranges::count_if(world.hits, is_fallback_hit);
+    sort_by_time(std::span(world.events).subspan(first_event));
     world.time_s = static_cast<double>(++world.tick) * world.def.tick_s;
     world.is_stepping = false;
     if (world.replay) world.replay->after_tick(world);

@@ -1,13 +1,18 @@
-// The working memory of a world's ticks, and the way that work is spread over its threads.
+// The working memory of a world's ticks.
 #pragma once
 
 #include "world/live_cars.hpp"
 #include "world/world_state.hpp"
 
+#include <crumple/budget.hpp>
+
 namespace crumple {
 
 struct TickWork {
     LiveCars live_cars;
+    std::vector<std::vector<Approach>> approaches; // by a car's place in the world's list
+    std::vector<Car*> threatened;
+    LatticeCounts counts;
 };
 
 inline TickWork& work_of(WorldState& world) {

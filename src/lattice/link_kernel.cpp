@@ -1,18 +1,35 @@
-// One sub-step of a lattice's links. kernels.cpp includes this once for each of Highway's targets.
+// One sub-step of a lattice's links.
+#include "lattice/kernels.hpp"
 
-HWY_INLINE Wide hardened_limit_m(const YieldBlock& links, int lane, Wide rest_m, float strength) {
-    const Wide strain = rest_m * hn::Load(tag, &links.inverse_length[lane]) - hn::Set(tag, 1);
+#define CRUMPLE_SIXTEEN_LANES
+#include "core/simd_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lattice/link_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace crumple::lattice::HWY_NAMESPACE {
+namespace {
+
+#include "lattice/wide.inc"
+
+static_assert(link_block_size % lanes == 0);
+
+HWY_INLINE Wide hardened_limit_m(const Structure& structure, std::ptrdiff_t slot, Wide rest_m, float strength) {
+    const Wide strain = rest_m * hn::Load(tag, &structure.inverse_length[slot]) - hn::Set(tag, 1);
     const Wide hardened = hn::Set(tag, strength) + hn::Set(tag, strength * hardening) * strain * strain +
                           hn::Set(tag, strength * stretch_hardening) * hn::Max(strain, hn::Zero(tag));
-    return hn::Load(tag, &links.elastic_limit_m[lane]) * hardened;
+    return hn::Load(tag, &structure.elastic_limit_m[slot]) * hardened;
 }
 
 void refresh_limits(const Lattice& lattice, LinkForces& forces) {
     const int count = static_cast<int>(lattice.rest_length_m.size());
     for (int slot = 0; slot < count; slot += lanes) {
         const Wide rest_m = hn::Load(tag, &lattice.rest_length_m[slot]);
-        const YieldBlock& links = lattice.structure->yields[slot / block_size];
-        hn::Store(hardened_limit_m(links, slot % block_size, rest_m, lattice.strength), tag, &forces.limits_m[slot]);
+        hn::Store(hardened_limit_m(*lattice.structure, slot, rest_m, lattice.strength), tag, &forces.limits_m[slot]);
     }
     forces.strength = lattice.strength;
 }
@@ -30,20 +47,20 @@ public:
     // `last_pulls` is null for the first direction, which starts the sums from the loads.
     template <bool IsFirst>
     HWY_INLINE void pull(const float* from, float* sums, const float* last_pulls) const {
-        const auto apply = [&](std::ptrdiff_t node, const Measured& links) HWY_ATTR {
-            const Wide3 force = scale(links.span, force_per_span(node, links));
+        // The stages hand on plain vectors: GCC would copy a struct of them through memory in every turn. The fields
+        // have room for the two vectors that are read too many.
+        Wide squared, opening, length, stiffness, lag;
+        span(0, squared, opening);
+        measure(0, squared, opening, length, stiffness, lag);
+        span(lanes, squared, opening);
+        for (std::ptrdiff_t node = 0; node < linked_; node += lanes) {
+            const Wide3 force = scale(difference(positions_, node), force_per_span(node, length, stiffness, lag));
             store(force, pulls_ + node, stride());
             Wide3 sum = add(force, load((IsFirst ? from : sums) + node, stride()));
             if constexpr (!IsFirst) sum = subtract(sum, load(last_pulls + node, stride()));
             store(sum, sums + node, stride());
-        };
-        // The fields have room for the two vectors that are read too many.
-        Measured measured = measure(0, span(0));
-        Spanned spanned = span(lanes);
-        for (std::ptrdiff_t node = 0; node < linked_; node += lanes) {
-            apply(node, measured);
-            measured = measure(node + lanes, spanned);
-            spanned = span(node + 2 * lanes);
+            measure(node + lanes, squared, opening, length, stiffness, lag);
+            span(node + 2 * lanes, squared, opening);
         }
         for (std::ptrdiff_t node = linked_; node < count_; node += lanes) {
             Wide3 sum = load((IsFirst ? from : sums) + node, stride());
@@ -56,25 +73,15 @@ public:
     const float* far_pulls() const { return pulls_ - offset_; }
 
 private:
-    struct Spanned {
-        Wide3 span;
-        Wide length_squared;
-        Wide opening; // times the length
-    };
-    struct Measured {
-        Wide3 span;
-        Wide length;
-        Wide stiffness; // over the length squared
-        Wide lag;       // the stretch that would pull as hard as the damper does, times the length
-    };
-
     LinkRow(Lattice& lattice, LinkForces& forces, int direction, const Structure& structure, int first_slot)
         : slots_(structure.slots),
           offset_(structure.link_offsets[direction]),
           count_(structure.block_count * block_size),
-          linked_(count_ - offset_ / block_size * block_size),
-          links_(structure.links[first_slot / block_size].stiffness_n_per_m.data()),
-          yields_(&structure.yields[first_slot / block_size]),
+          linked_(count_ - offset_ / link_block_size * link_block_size),
+          structure_(structure),
+          first_slot_(first_slot),
+          stiffnesses_(&structure.stiffness_n_per_m[first_slot]),
+          lags_(&structure.lag_s[first_slot]),
           positions_(lattice.position_m.data()),
           velocities_(lattice.velocity_mps.data()),
           rest_lengths_(&lattice.rest_length_m[first_slot]),
@@ -84,42 +91,50 @@ private:
 
     int stride() const { return KnownSlots > 0 ? KnownSlots : slots_; }
 
-    HWY_INLINE Spanned span(std::ptrdiff_t node) const {
-        const Wide3 span = subtract(load(positions_ + offset_ + node, stride()), load(positions_ + node, stride()));
-        const Wide3 parting =
-            subtract(load(velocities_ + offset_ + node, stride()), load(velocities_ + node, stride()));
-        return {span, dot(span, span) + hn::Set(tag, 1e-12F), dot(parting, span)};
+    HWY_INLINE Wide3 difference(const float* field, std::ptrdiff_t node) const {
+        return subtract(load(field + offset_ + node, stride()), load(field + node, stride()));
     }
 
-    HWY_INLINE Measured measure(std::ptrdiff_t node, const Spanned& links) const {
-        const float* stiffness = links_ + 2 * node - (lanes == block_size ? 0 : node % block_size);
-        return {links.span, hn::Sqrt(links.length_squared), hn::Load(tag, stiffness) / links.length_squared,
-                links.opening * hn::Load(tag, stiffness + block_size)};
+    // `opening` is the speed at which the ends part, times the length.
+    HWY_INLINE void span(std::ptrdiff_t node, Wide& length_squared, Wide& opening) const {
+        const Wide3 span = difference(positions_, node);
+        length_squared = dot(span, span) + hn::Set(tag, 1e-12F);
+        opening = dot(difference(velocities_, node), span);
     }
 
-    HWY_INLINE Wide force_per_span(std::ptrdiff_t node, const Measured& links) const {
+    // `stiffness` is over the length squared. `lag` is the stretch that would pull as hard as the damper does, times
+    // the length.
+    HWY_INLINE void measure(std::ptrdiff_t node, Wide length_squared, Wide opening, Wide& length, Wide& stiffness,
+                            Wide& lag) const {
+        length = hn::Sqrt(length_squared);
+        stiffness = hn::Load(tag, stiffnesses_ + node) / length_squared;
+        lag = opening * hn::Load(tag, lags_ + node);
+    }
+
+    HWY_INLINE Wide force_per_span(std::ptrdiff_t node, Wide length, Wide stiffness, Wide lag) const {
         const Wide rest = hn::Load(tag, rest_lengths_ + node);
         const Wide limit = hn::Load(tag, limits_ + node);
-        Wide stretch = links.length - rest;
+        Wide stretch = length - rest;
         // Lanes that do not yield come out of this with the bits that they had.
         if (HWY_UNLIKELY(!hn::AllFalse(tag, hn::Abs(stretch) > limit))) {
             const Wide elastic = within(stretch, limit);
             const Wide yielded = rest + (stretch - elastic);
-            const int lane = lanes == block_size ? 0 : static_cast<int>(node % block_size);
             hn::Store(yielded, tag, rest_lengths_ + node);
-            hn::Store(hardened_limit_m(yields_[node / block_size], lane, yielded, strength_), tag, limits_ + node);
+            hn::Store(hardened_limit_m(structure_, first_slot_ + node, yielded, strength_), tag, limits_ + node);
             stretch = elastic;
         }
         // Damping shares the yield limit, so that crushing takes the same force at any speed.
-        return within(stretch * links.length + links.lag, limit * links.length) * links.stiffness;
+        return within(stretch * length + lag, limit * length) * stiffness;
     }
 
     int slots_;
     std::ptrdiff_t offset_;
     std::ptrdiff_t count_;
     std::ptrdiff_t linked_; // no link starts at a later node
-    const float* links_;
-    const YieldBlock* yields_;
+    const Structure& structure_;
+    std::ptrdiff_t first_slot_;
+    const float* stiffnesses_;
+    const float* lags_;
     const float* positions_;
     const float* velocities_;
     float* rest_lengths_;
@@ -167,3 +182,34 @@ float step_links(Lattice& lattice, LinkForces& forces, Vec3 reference_mps, float
     return lattice.structure->slots == usual_slots ? step_links_with<usual_slots>(lattice, forces, reference_mps, dt_s)
                                                    : step_links_with<0>(lattice, forces, reference_mps, dt_s);
 }
+
+} // namespace
+
+LinkKernel target_link_kernel() {
+    return {step_links, hwy::TargetName(HWY_TARGET), lanes};
+}
+
+} // namespace crumple::lattice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace crumple::lattice {
+
+HWY_EXPORT(target_link_kernel);
+
+void LinkForces::fit(const Structure& structure) {
+    strength.reset();
+    limits_m.resize(structure.lengths_m.size());
+    const auto size = static_cast<std::size_t>(structure.slots) * 3;
+    if (sums_n.size() == size && reach == structure.reach) return;
+    sums_n.resize(size);
+    pulls_n.assign(2 * size, 0);
+    reach = structure.reach;
+}
+
+LinkKernel choose_link_kernel(bool simd) {
+    return simd ? HWY_DYNAMIC_DISPATCH(target_link_kernel)() : N_SCALAR::target_link_kernel();
+}
+
+} // namespace crumple::lattice
+#endif
