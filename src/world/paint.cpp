@@ -68,6 +68,7 @@ void step_paint(WorldState& world) {
         }
     }
     for (const Hit& hit : world.hits) {
+        if (world.kind_of(hit.other) == BodyKind::pedestrian) continue;
         const PaintMark mark = impact_at(world, hit, hit.closing.energy_j);
         paint_of(*hit.car).blow = {hit.other, hit.time_s, hit.closing, mark.radius_m};
         stamp(world, *hit.car, mark);
