@@ -1,5 +1,5 @@
-#include "benchmark.hpp"
 #include "command.hpp"
+#include "slow_benchmarks.hpp"
 
 #include <crumple/bake.hpp>
 
@@ -26,7 +26,7 @@ Status run_benchmarks(const BenchOptions& options) {
     if (!sedan) return sedan.error();
     nlohmann::json report = nlohmann::json::object();
     for (const auto& [name, benchmark] : bench::benchmarks()) {
-        if (!options.name.empty() && name != options.name) continue;
+        if (options.name.empty() ? bench::slow_benchmarks().contains(name) : name != options.name) continue;
         const Result<bench::Measurement> measured = benchmark({*sedan, default_stock_folder()});
         if (!measured) return Error{name + ": " + measured.error().message};
         if (!options.json) print_measurement(name, *measured);
@@ -43,7 +43,9 @@ std::function<Status()> declare_bench(CLI::App& command) {
     const auto options = std::make_shared<BenchOptions>();
     std::vector<std::string> names;
     for (const auto& [name, benchmark] : bench::benchmarks()) names.push_back(name);
-    command.add_option("NAME", options->name, "One benchmark; by default all")->check(CLI::IsMember(names));
+    std::string help = "One benchmark. By default all but those that take minutes:";
+    for (const std::string& name : bench::slow_benchmarks()) help += " " + name;
+    command.add_option("NAME", options->name, help)->check(CLI::IsMember(names));
     command.add_flag("--json", options->json, "Print one JSON object");
     return [options] { return run_benchmarks(*options); };
 }
