@@ -31,8 +31,8 @@ DerbyRun::DerbyRun(DerbyDef def, const World& world, std::span<const CarId> cars
     : def_(std::move(def)), field_(static_cast<int>(cars.size()), arena_radius_m(def_)) {
     for (const CarId car : cars) {
         state_.entrants.push_back({car});
-        seats_.push_back({.driver = {state_.running++, def_.seed},
-                          .anchor_m = on_plan(world.status(car)->state.pose.position_m)});
+        seats_.push_back(
+            {.driver = {state_.running++, def_.seed}, .anchor_m = on_plan(world.status(car)->state.pose.position_m)});
     }
     set_clock(world);
 }
@@ -130,7 +130,8 @@ void DerbyRun::inspect(int entrant) {
     Seat& seat = seats_[entrant];
     const Health health = health_of(seat.car->kind->model->lattice, seat.car->crushed_shape_m());
     const float lost = side_count - std::accumulate(health.sides.begin(), health.sides.end(), 0.0F);
-    if (seat.culprit >= 0) state_.entrants[seat.culprit].score += points_per_side * std::max(lost - seat.lost_health, 0.0F);
+    if (seat.culprit >= 0)
+        state_.entrants[seat.culprit].score += points_per_side * std::max(lost - seat.lost_health, 0.0F);
     seat.lost_health = lost;
     seat.nose_hurt = 1 - health.sides[static_cast<int>(Side::front)];
     seat.inspect_at_s = infinity;
@@ -196,8 +197,11 @@ void DerbyRun::after_tick(const World& world) {
         seat.driver.drop_target(field_);
         --state_.running;
     }
-    if (state_.running == fewest || state_.clock_s >= def_.time_limit_s - world.tick_s() / 2)
-        state_.phase = DerbyPhase::over;
+    if (state_.running != fewest && state_.clock_s < def_.time_limit_s - world.tick_s() / 2) return;
+    state_.phase = DerbyPhase::over;
+    for (int entrant = 0; entrant < std::ssize(seats_); ++entrant) {
+        if (seats_[entrant].car != nullptr && seats_[entrant].culprit >= 0) inspect(entrant);
+    }
 }
 
 std::vector<int> standings(const DerbyState& derby) {

@@ -1,0 +1,2 @@
+crumple_tests(derby crumple::scene)
+add_dependencies(derby_tests crumple stock_cars)
