@@ -4,6 +4,7 @@
 #include "core/geometry.hpp"
 #include "core/poses.hpp"
 #include "core/trig.hpp"
+#include "world/by_car.hpp"
 #include "world/damage_only/reports.hpp"
 #include "world/state_checks.hpp"
 #include "world/world_state.hpp"
@@ -35,8 +36,8 @@ float weigh(Host& host, const Car& car) {
 
 // A live lattice is no body of the host's, so its blows show only among the contacts.
 bool is_struck_by_lattice(const WorldState& world, const Car& car) {
-    return std::ranges::any_of(world.contacts, [&](const CarContact& contact) {
-        const Car* other = contact.car == &car ? world.car_of(contact.other) : nullptr;
+    return std::ranges::any_of(contacts_of(world, car), [&](const CarContact* contact) {
+        const Car* other = world.car_of(contact->other);
         return other != nullptr && other->live;
     });
 }

@@ -1,6 +1,7 @@
 // Barrels, guard rails and other bodies of the host that cars dent.
 #include "core/geometry.hpp"
 #include "dent/prop_mesh.hpp"
+#include "world/by_car.hpp"
 #include "world/dents_state.hpp"
 
 #include <algorithm>
@@ -41,11 +42,12 @@ DentHit hit_of(const WorldState& world, const DentableProp& prop, const Event& i
                 .speed_mps = impact.closing_speed_mps,
                 .seed = static_cast<std::uint32_t>(world.def.seed) + prop.body.value,
                 .time_s = world.time_s};
-    const auto contact = std::ranges::find_if(world.contacts, [&](const CarContact& touch) {
-        return touch.other == prop.body && touch.car->id == impact.car;
-    });
-    if (contact == world.contacts.end()) return hit;
-    const Vec3 heading = direction_or(to_prop * contact->velocity_mps, Vec3(0));
+    const Car* car = world.find(impact.car);
+    if (car == nullptr) return hit;
+    const auto contacts = contacts_of(world, *car);
+    const auto contact = std::ranges::find(contacts, prop.body, &CarContact::other);
+    if (contact == contacts.end()) return hit;
+    const Vec3 heading = direction_or(to_prop * (*contact)->velocity_mps, Vec3(0));
     hit.slide = heading - hit.direction * glm::dot(heading, hit.direction);
     hit.shear = std::min(glm::length(hit.slide), 1.0F);
     return hit;

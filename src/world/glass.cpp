@@ -4,6 +4,7 @@
 #include "core/hash.hpp"
 #include "debris/emitters.hpp"
 #include "model/unbend.hpp"
+#include "world/by_car.hpp"
 #include "world/debris_field.hpp"
 #include "world/glass_panes.hpp"
 #include "world/glass_state.hpp"
@@ -148,11 +149,11 @@ float closing_speed_mps(const WorldState& world, const CarContact& contact) {
 // A hit is only the first touch of a crash. What reaches the glass later, or is too light to be a hit, comes here.
 void take_contact(WorldState& world, const CarContact& contact) {
     if (contact.spot.pane < 0 || !contact.other || contact.car->damage.mode == DamageMode::invulnerable) return;
-    const auto is_this = [&](const Hit& hit) {
-        return hit.car == contact.car && hit.other == contact.other && hit.spot.pane == contact.spot.pane;
+    const auto is_this = [&](const Hit* hit) {
+        return hit->other == contact.other && hit->spot.pane == contact.spot.pane;
     };
     const float speed_mps = closing_speed_mps(world, contact);
-    if (speed_mps < least_blow_speed_mps || std::ranges::any_of(world.hits, is_this)) return;
+    if (speed_mps < least_blow_speed_mps || std::ranges::any_of(hits_of(world, *contact.car), is_this)) return;
     strike(world, *contact.car, contact.spot.pane, contact.spot.undamaged_m, 0.5F * contact.impulse_ns * speed_mps);
 }
 

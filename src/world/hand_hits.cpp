@@ -3,6 +3,7 @@
 #include "core/geometry.hpp"
 #include "model/embedding.hpp"
 #include "model/unbend.hpp"
+#include "world/by_car.hpp"
 #include "world/crush_by_energy.hpp"
 #include "world/hand_hits_state.hpp"
 #include "world/parts/state.hpp"
@@ -146,6 +147,7 @@ void land_waiting_hits(WorldState& world) {
         crush_by_energy(world, car, blows);
         blows.clear();
     }
+    sort_by_car(world);
 }
 
 void forget_hits(WorldState& world, Car& car) {

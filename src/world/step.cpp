@@ -1,5 +1,6 @@
 // The order of one tick.
 #include "core/profile.hpp"
+#include "world/by_car.hpp"
 #include "world/carried_cars.hpp"
 #include "world/damage_only/reports.hpp"
 #include "world/dents.hpp"
@@ -182,6 +183,7 @@ void step_world(WorldState& world) {
     step_lattices(world, work);
     land_reports(world);
     move_parts(world);
+    sort_by_car(world);
     for (const auto& car : world.cars) {
         if (is_carried(*car)) carry(world, *car);
         if (!car->live && !is_carried(*car)) push_rigid_body(world.host, *car, world.def.tick_s);

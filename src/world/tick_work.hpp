@@ -12,6 +12,8 @@ struct TickWork {
     LiveCars live_cars;
     std::vector<std::vector<Approach>> approaches; // by a car's place in the world's list
     std::vector<Car*> threatened;
+    std::vector<const CarContact*> contacts_by_car;
+    std::vector<const Hit*> hits_by_car;
     LatticeCounts counts;
 };
 

@@ -1,6 +1,7 @@
 #include "world/parts/pinning.hpp"
 
 #include "core/geometry.hpp"
+#include "world/by_car.hpp"
 
 #include <algorithm>
 
@@ -30,11 +31,11 @@ bool is_pinned(const PartRef& ref) {
     const Vec3 outward = pose.rotation * ref.outward();
     const Vec3 down = direction_or(ref.world.host.gravity_mps2(), {0, -1, 0});
     const Bounds near_m = ref.geometry.bounds_m.grown(pinning_contact_m);
-    for (const CarContact& contact : ref.world.contacts) {
-        if (contact.car != &ref.car || !contact.other || !is_seated(ref.car, contact.spot.part)) continue;
+    for (const CarContact* contact : contacts_of(ref.world, ref.car)) {
+        if (!contact->other || !is_seated(ref.car, contact->spot.part)) continue;
         // The ground under a wreck holds in only what faces it.
-        const bool is_underneath = glm::dot(contact.normal, down) < -0.7F && glm::dot(outward, down) < 0.5F;
-        if (!is_underneath && near_m.contains(contact.spot.undamaged_m)) return true;
+        const bool is_underneath = glm::dot(contact->normal, down) < -0.7F && glm::dot(outward, down) < 0.5F;
+        if (!is_underneath && near_m.contains(contact->spot.undamaged_m)) return true;
     }
     // Bodies that sleep against each other have no contacts.
     const BodyFilter is_solid = [&](BodyId body) {

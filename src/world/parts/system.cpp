@@ -2,6 +2,7 @@
 #include "core/hash.hpp"
 #include "core/poses.hpp"
 #include "parts/own_dents.hpp"
+#include "world/by_car.hpp"
 #include "world/parts/attached.hpp"
 #include "world/parts/loose.hpp"
 
@@ -36,7 +37,7 @@ void dent_unseated_parts(WorldState& world) {
 }
 
 void step_car(WorldState& world, Car& car) {
-    const bool is_hit = std::ranges::find(world.hits, &car, &Hit::car) != world.hits.end();
+    const bool is_hit = !hits_of(world, car).empty();
     if (!car.parts && !is_hit && car.crushed_shape_m().empty()) return;
     CarParts& state = parts_of(car);
     const bool has_new_shape = std::exchange(state.shape_revision, car.shape_revision) != car.shape_revision;
@@ -44,7 +45,7 @@ void step_car(WorldState& world, Car& car) {
     // A repair changes the body's shape too, and strains nothing.
     const bool is_crushed =
         has_new_shape &&
-        (car.live || is_hit || std::ranges::find(world.contacts, &car, &CarContact::car) != world.contacts.end());
+        (car.live || is_hit || !contacts_of(world, car).empty());
     state.is_busy = false;
     for (int index = 1; index < std::ssize(state.parts); ++index) {
         if (state.parts[index].freedom != Freedom::attached) continue;
