@@ -5,6 +5,7 @@
 #include "model/embedding.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace crumple::lattice {
 namespace {
@@ -129,11 +130,15 @@ void LidFold::fold_lane(int lane, const Sheet<Vec3>& carried_m) {
     // The two halves keep their shape, and turn opposite ways until their ends span the chord.
     std::array<Vec2, stations> profile_m{};
     const auto bend = [&](float turn_rad) {
+        float known_rad = 0;
+        Vec2 cosine_and_sine(1, 0);
         for (int station = 1; station < stations; ++station) {
             const Vec3 step_m = (flat_m[station] - flat_m[station - 1]) * axes_;
             const float angle_rad = turn_rad * side_of_ridge((static_cast<float>(station) - 0.5F) / (stations - 1));
-            profile_m[station] =
-                profile_m[station - 1] + turned({step_m.y, step_m.z}, {trig::cos(angle_rad), trig::sin(angle_rad)});
+            // The angle changes only at the ridge.
+            if (std::exchange(known_rad, angle_rad) != angle_rad)
+                cosine_and_sine = {trig::cos(angle_rad), trig::sin(angle_rad)};
+            profile_m[station] = profile_m[station - 1] + turned({step_m.y, step_m.z}, cosine_and_sine);
         }
         return glm::length(profile_m.back());
     };

@@ -7,6 +7,28 @@
 #include <utility>
 
 namespace crumple {
+namespace {
+
+// The first of those that are nearest. A few nodes set a bound, which most of the rest fail on their place along the car
+// alone.
+int node_nearest_to(std::span<const Vec3> nodes_m, Vec3 point_m) {
+    constexpr int stride = 11;
+    int nearest = 0;
+    float least_m2 = infinity;
+    for (int node = 0; node < std::ssize(nodes_m); node += stride)
+        least_m2 = std::min(least_m2, length_squared(nodes_m[node] - point_m));
+    for (int node = static_cast<int>(nodes_m.size()) - 1; node >= 0; --node) {
+        const float along_m = nodes_m[node].z - point_m.z;
+        if (along_m * along_m > least_m2) continue;
+        const float squared_m2 = length_squared(nodes_m[node] - point_m);
+        if (!(squared_m2 <= least_m2)) continue;
+        least_m2 = squared_m2;
+        nearest = node;
+    }
+    return nearest;
+}
+
+} // namespace
 
 Vec3 unbend_point(const LatticeModel& lattice, std::span<const Vec3> nodes_m, Vec3 bent_m) {
     if (nodes_m.empty()) return bent_m;
@@ -14,14 +36,7 @@ Vec3 unbend_point(const LatticeModel& lattice, std::span<const Vec3> nodes_m, Ve
     constexpr float longest_step = 0.6F;
     constexpr float settled_step = 0.05F;
     const auto bent_node = [&](int node) { return nodes_m[node]; };
-    int nearest = 0;
-    float least = infinity;
-    for (int node = 0; node < std::ssize(nodes_m); ++node) {
-        const float squared = length_squared(nodes_m[node] - bent_m);
-        if (squared < least) nearest = node;
-        least = std::min(least, squared);
-    }
-    Vec3 coordinates = lattice.at(nearest);
+    Vec3 coordinates = lattice.at(node_nearest_to(nodes_m, bent_m));
     for (int step = 0; step < newton_steps; ++step) {
         const CellPoint cell(lattice, coordinates);
         const Vec3 error_m = bent_m - cell.blend(bent_node);

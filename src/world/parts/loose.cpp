@@ -33,17 +33,20 @@ Escape find_escape(const PartRef& ref, double loose_s) {
     const Car& car = ref.car;
     WorldParts& shared = parts_of(ref.world);
     const Pose& pose = ref.part.body.state.pose;
-    shared.part_points_m.clear();
-    for (const Vec3 point_m : ref.part.shape.hull_m)
-        shared.part_points_m.push_back(car.state_before.pose.to_local(pose.to_world(point_m)));
-    shared.body_points_m.clear();
-    const bool collider_is_bent = !car.shape_m.empty() && (car.live || !car.hulls_m.empty());
-    for (const int node : car.kind->structure.surface_nodes)
-        shared.body_points_m.push_back(collider_is_bent ? car.shape_m[node]
-                                                        : car.kind->model->lattice.nodes[node].position_m);
+    const KindParts& kind = car.kind->derived<KindParts>();
+    const std::vector<Vec3>& hull_m = ref.part.shape.hull_m;
+    shared.part_points_m.resize(hull_m.size());
+    std::ranges::transform(hull_m, shared.part_points_m.begin(),
+                           [&](Vec3 point_m) { return car.state_before.pose.to_local(pose.to_world(point_m)); });
+    std::span<const Vec3> body_m = kind.surface_m;
+    if (!car.shape_m.empty() && (car.live || !car.hulls_m.empty())) {
+        shared.body_points_m.resize(body_m.size());
+        std::ranges::transform(car.kind->structure.surface_nodes, shared.body_points_m.begin(),
+                               [&](int node) { return car.shape_m[node]; });
+        body_m = shared.body_points_m;
+    }
     const Vec3 outward = ref.part.pose.rotation * ref.outward();
-    const float spacing_m = car.kind->derived<KindParts>().node_spacing_m;
-    const parts::WayOut way = parts::shortest_way_out(shared.part_points_m, shared.body_points_m, spacing_m, outward);
+    const parts::WayOut way = parts::shortest_way_out(shared.part_points_m, body_m, kind.node_spacing_m, outward);
     Vec3 direction = car.state.pose.rotation * (loose_s < patience_s ? outward : way.direction);
     // The ground is in the way of a part that would leave downward.
     if (loose_s >= patience_s && glm::dot(direction, ref.world.host.gravity_mps2()) > 0.5F * standard_gravity_mps2) {
@@ -123,7 +126,11 @@ void set_loose(const PartRef& ref, const std::optional<Hinging>& hinging) {
         return;
     }
     ref.world.host.set_state(part.body.id, state);
-    parts_of(ref.world).loose.emplace_back(car.id, ref.index);
+    WorldParts& shared = parts_of(ref.world);
+    shared.loose.emplace_back(car.id, ref.index);
+    // Now, so that the ticks that ease it clear allocate nothing.
+    shared.part_points_m.reserve(part.shape.hull_m.size());
+    shared.body_points_m.reserve(car.kind->structure.surface_nodes.size());
 }
 
 void prepare_loose(const PartRef& ref) {

@@ -7,6 +7,7 @@ namespace crumple {
 KindParts::KindParts(const CarKind& kind) {
     const CarModel& model = *kind.model;
     for (int part = 1; part < std::ssize(model.parts); ++part) geometry.emplace_back(model, part);
+    for (const int node : kind.structure.surface_nodes) surface_m.push_back(model.lattice.nodes[node].position_m);
     const Vec3 spacing_m = kind.bounds_m.size() / Vec3(model.lattice.size - 1);
     node_spacing_m = std::max({spacing_m.x, spacing_m.y, spacing_m.z});
 }
@@ -21,6 +22,9 @@ CarParts& parts_of(Car& car) {
     car.parts = make_state<CarParts>();
     const std::vector<Part>& built = car.kind->model->parts;
     car.parts->parts.resize(built.size());
+    // A swinging part's wind, blow and reaction, beside the wheels and the air.
+    constexpr std::size_t loads_per_part = 5;
+    car.loads.reserve(loads_per_part * built.size() + car.kind->model->wheels.size());
     for (std::size_t index = 1; index < built.size(); ++index) {
         CarPart& part = car.parts->parts[index];
         for (const Joint& joint : built[index].joints) part.joints.push_back({joint.kind});
@@ -38,8 +42,9 @@ PartRef::PartRef(WorldState& in_world, Car& of_car, int part_index)
 
 const PartProfile& PartRef::profile() const {
     const PartProfile& stock = stock_part_profile(model().kind);
-    const std::string& name = part.profile.empty() ? stock.name : part.profile;
     const std::vector<PartProfile>& own = parts_of(world).profiles;
+    if (part.profile.empty() && own.empty()) return stock;
+    const std::string& name = part.profile.empty() ? stock.name : part.profile;
     if (const auto found = std::ranges::find(own, name, &PartProfile::name); found != own.end()) return *found;
     for (int kind = 0; name != stock.name && kind <= static_cast<int>(PartKind::fender); ++kind) {
         const PartProfile& other = stock_part_profile(static_cast<PartKind>(kind));
