@@ -1,5 +1,6 @@
 #include "jolt/physics.hpp"
 
+#include <Jolt/Core/STLLocalAllocator.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
@@ -24,7 +25,8 @@ public:
     JPH::Vec3 travel_m = JPH::Vec3::sZero();
     // Where Jolt can find no normal, as in a graze, it gives the sweep's direction. These are the index and the
     // fraction of each hit that may be one.
-    std::vector<std::pair<std::size_t, float>> doubtful;
+    using Doubt = std::pair<std::size_t, float>;
+    JPH::Array<Doubt, JPH::STLLocalAllocator<Doubt, usual_finds>> doubtful;
 
     void AddHit(const typename Base::ResultType& hit) override {
         const JPH::Vec3 on_other_m = origin_m_ + hit.mContactPointOn2;
@@ -88,6 +90,7 @@ void meet(const JPH::Body& car, const JPH::Body& other, JPH::Vec3 travel_m, floa
 
 void find_approaches(Physics& physics, BodyId car, float dt_s, std::vector<Approach>& found) {
     found.clear();
+    found.reserve(usual_finds);
     const JPH::Body* body = physics.body(to_jolt(car));
     const float others_m = physics.greatest_travel_m(dt_s);
     if (body == nullptr || (!body->IsActive() && others_m == 0)) return;

@@ -68,7 +68,10 @@ struct Engine {
 class OwnedPhysics final : public Physics {
 public:
     explicit OwnedPhysics(std::unique_ptr<Engine> engine)
-        : Physics(engine->system, engine->jobs.get()), engine_(std::move(engine)) {}
+        : Physics(engine->system, engine->jobs.get()), engine_(std::move(engine)) {
+        awake_.reserve(system().GetMaxBodies());
+        misfiled_.reserve(system().GetMaxBodies());
+    }
 
     Result<JPH::Body*> create(const JPH::BodyCreationSettings& settings, const Shape* shape) override {
         JPH::Body* made = ledger_.create(*this, settings);

@@ -44,6 +44,7 @@ void Physics::note_motion(const JPH::Body& moved) {
 std::span<const JPH::BodyID> Physics::bodies_near(const JPH::AABox& box) {
     thread_local std::vector<JPH::BodyID> near;
     near.clear();
+    near.reserve(usual_finds);
     IdCollector collector(near);
     system().GetBroadPhaseQuery().CollideAABox(box, collector);
     // The broad phase's own boxes only grow until it is rebuilt, so what they find depends on the past.

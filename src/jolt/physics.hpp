@@ -22,6 +22,9 @@ inline constexpr JPH::ObjectLayer proxy = 2;   // live cars: they touch nothing,
 inline constexpr JPH::ObjectLayer resting = 3; // moving bodies that are asleep
 } // namespace layers
 
+// Of one query. Its list has room for this many from the start, so that a quiet tick has no need to allocate.
+inline constexpr std::size_t usual_finds = 32;
+
 // Jolt combines two frictions as their geometric mean.
 inline constexpr float bodywork_friction = 0.4F;
 

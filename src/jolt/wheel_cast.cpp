@@ -112,6 +112,7 @@ std::optional<WheelHit> cast_wheel(const Physics& physics, const WheelCast& whee
     swept_m.mMax += JPH::Vec3::sMax(sweep.mDirection, JPH::Vec3::sZero());
     thread_local std::vector<const JPH::Body*> grounds;
     grounds.clear();
+    grounds.reserve(usual_finds);
     GroundCollector collector(physics, wheel.car, swept_m, grounds);
     physics.system().GetBroadPhaseQuery().CollideAABox(swept_m, collector);
     std::ranges::sort(grounds, {}, [](const JPH::Body* body) { return body->GetID().GetIndex(); });

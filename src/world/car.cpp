@@ -45,7 +45,10 @@ Car::Car(CarId new_id, BodyId new_body, std::shared_ptr<const CarKind> shared, c
       state(def.state),
       state_before(def.state),
       mass(kind->collider.mass),
-      bounds_m(kind->bounds_m) {}
+      bounds_m(kind->bounds_m) {
+    // The wheels', the air's, and those of as many wheels again that may stand on it.
+    loads.reserve(2 * kind->model->wheels.size() + 1);
+}
 
 void Car::wake(Host& host) {
     if (!lattice) {

@@ -10,11 +10,14 @@
 #include "world/tick_work.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace crumple {
 namespace {
 
 constexpr int cars_per_task = 8;
+// Room for these is made ahead, so that a touch that does no damage allocates nothing.
+constexpr std::size_t usual_contacts_per_car = 8;
 
 void read_rigid_body(const Host& host, Car& car) {
     car.state = host.state(car.body);
@@ -170,6 +173,7 @@ void step_world(WorldState& world) {
     world.events.insert(world.events.end(), world.waiting_events.begin(), world.waiting_events.end());
     world.waiting_events.clear();
     world.contacts.clear();
+    world.contacts.reserve(usual_contacts_per_car * std::bit_ceil(world.cars.size()));
     world.hits.clear();
     world.ground.update(world.host);
     for (const auto& car : world.cars) {
