@@ -21,7 +21,8 @@ struct Run {
     const char* figure;
     DamageSettings damage;
     bool meets_wall = true;
-    bool draws_paint = true;
+    bool marks_paint = true;
+    bool is_viewed = false; // after every tick, which is what draws the marks
 };
 
 // One more car crashes during the run-up, so that what is worked out once for a model is not timed.
@@ -41,13 +42,16 @@ double car_tick_us(const SharedCarModel& model, const Run& run) {
     const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(fleet(model, run)));
     World& world = simulation->world();
     PaintSettings paint;
-    paint.enabled = run.draws_paint;
+    paint.enabled = run.marks_paint;
     or_fail(set_paint_settings(world, paint));
-    if (run.draws_paint && run.meets_wall) or_fail(prepare_paint(world, simulation->cars()[0]));
+    if (run.marks_paint && run.meets_wall) or_fail(prepare_paint(world, simulation->cars()[0]));
     for (int tick = 0; tick < run_up_ticks; ++tick) world.step();
     world.remove_car(simulation->cars().back());
     const double us = time_us([&] {
-        for (int tick = 0; tick < ticks; ++tick) world.step();
+        for (int tick = 0; tick < ticks; ++tick) {
+            world.step();
+            if (run.is_viewed) world.frame();
+        }
     });
     const bool should_swap = run.meets_wall && run.damage.model == DamageModel::swap;
     for (const CarId car : world.cars()) {
@@ -74,6 +78,7 @@ Result<Measurement> swap_tick(const Subject& subject) {
     constexpr std::array runs = {Run{"us", swap},
                                  Run{"baseline_us", swap, false},
                                  Run{"unpainted_us", swap, true, false},
+                                 Run{"viewed_us", swap, true, true, true},
                                  Run{"invulnerable_us", {.mode = DamageMode::invulnerable}},
                                  Run{"dent_us", {.model = DamageModel::dent}},
                                  Run{"lattice_us", {}}};

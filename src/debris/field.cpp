@@ -44,7 +44,6 @@ Field::Field(Tier tier, std::uint64_t seed, Vec3 gravity_mps2) : tier_(tier), ra
     }
     pieces_.resize(slots);
     flying_.reserve(slots);
-    constexpr int usual_supports = 64;
     supports_.reserve(usual_supports);
 }
 

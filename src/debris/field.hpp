@@ -14,6 +14,7 @@
 namespace crumple::debris {
 
 inline constexpr float heaviest_piece_kg = 0.005F;
+inline constexpr int usual_supports = 64; // bodies that pieces lie on; more than this allocate
 
 // In the order of DetailTier.
 enum class Tier : std::uint8_t { low, medium, high };

@@ -13,7 +13,9 @@ struct WorldDebris {
         Pose pose;
     };
 
-    explicit WorldDebris(const WorldDef& def) : field(static_cast<debris::Tier>(def.detail), def.seed) {}
+    explicit WorldDebris(const WorldDef& def) : field(static_cast<debris::Tier>(def.detail), def.seed) {
+        footings.reserve(debris::usual_supports);
+    }
 
     debris::Field field;
     std::vector<Footing> footings; // where the bodies that pieces lie on were in the last tick
