@@ -17,7 +17,7 @@ Result<Measurement> crash_tick(const Subject& subject) {
     const auto ours_us = [&](bool draws_paint) {
         const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(scene));
         const CarId car = simulation->cars()[0];
-        if (draws_paint) or_fail(prepare_paint(simulation->world(), car));
+        or_fail(prepare_paint(simulation->world(), car));
         const double total_us = time_us([&] {
             for (int tick = 0; tick < crash_ticks; ++tick) {
                 simulation->step();

@@ -15,12 +15,12 @@ namespace {
 DamageSettings damage_from(const CrumpleDamageSettings& given, const Inward& in) {
     return {number(given.toughness, "toughness"), choice(given.mode, DamageMode::invulnerable, "mode"),
             in.optional_length(given.crush_cap_m, "crush_cap_m").value_or(infinity),
-            choice(given.model, DamageModel::swap, "the damage model")};
+            choice(given.model, DamageModel::swap, "the damage model"), number(given.importance, "importance")};
 }
 
 CrumpleDamageSettings damage_for(const DamageSettings& own, const Outward& out) {
     return {own.toughness, static_cast<CrumpleDamageMode>(own.mode), static_cast<CrumpleDamageModel>(own.model),
-            own.crush_cap_m == infinity ? -1 : out.length(own.crush_cap_m)};
+            own.crush_cap_m == infinity ? -1 : out.length(own.crush_cap_m), own.importance};
 }
 
 CrumpleHealth health_for(const Health& own) {

@@ -72,6 +72,7 @@ CrumpleResult crumple_world_create_replay(const CrumpleJoltDef* def, const uint8
         const WorldDef recorded = replay.world_def();
         given.world.tick_s = recorded.tick_s;
         given.world.seed = recorded.seed;
+        given.world.lattice_budget = recorded.lattice_budget;
         given.world.detail = static_cast<CrumpleDetail>(recorded.detail);
         const std::shared_ptr<Session> session = make_jolt_session(given);
         accept(replay.rewind(session->world(), session->host_saves()));

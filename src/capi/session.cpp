@@ -48,12 +48,14 @@ Session::Session(const CrumpleWorldDef& given)
     : conventions(conventions_from(&given.conventions)), in(conventions), out(conventions) {
     if (number(given.tick_s, "tick_s") < 1.0F / 240 || given.tick_s > 1.0F / 30)
         refuse(CRUMPLE_RESULT_OUT_OF_RANGE, "tick_s must be from 1/240 to 1/30");
+    check_range(given.lattice_budget, 0, INT32_MAX, "lattice_budget");
     if (given.run_tasks != nullptr) tasks = std::make_unique<GameTasks>(given.run_tasks, given.tasks_user);
     def = {.tick_s = given.tick_s,
            .tasks = tasks.get(),
            .simd = given.simd != 0,
            .detail = choice(given.detail, DetailTier::high, "detail"),
-           .seed = given.seed};
+           .seed = given.seed,
+           .lattice_budget = given.lattice_budget};
 }
 
 DamageOnly& Session::damage_only() const {

@@ -1,5 +1,6 @@
 #include "capi/session.hpp"
 
+#include <crumple/budget.hpp>
 #include <crumple/origin.hpp>
 #include <crumple/replay.hpp>
 
@@ -69,6 +70,13 @@ CrumpleResult crumple_world_cars(CrumpleWorld world, CrumpleCar* cars, int32_t c
 CrumpleResult crumple_world_hash(CrumpleWorld world, uint64_t* hash) {
     return with_world(__func__, world,
                       [&](Session& session) { required(hash, "hash") = session.world().state_hash(); });
+}
+
+CrumpleResult crumple_world_lattice_counts(CrumpleWorld world, CrumpleLatticeCounts* counts) {
+    return with_world(__func__, world, [&](Session& session) {
+        const LatticeCounts own = lattice_counts(session.world());
+        required(counts, "counts") = {own.live, own.over_budget, own.fallback_hits};
+    });
 }
 
 CrumpleResult crumple_world_shift_origin(CrumpleWorld world, CrumpleVec3 new_origin_m, CrumpleBool game_moved_bodies) {

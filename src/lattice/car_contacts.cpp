@@ -9,6 +9,7 @@ constexpr float friction_between_cars = 0.35F;
 constexpr float deepest_car_overlap_m = 0.2F;
 // Faces reach a little past their borders, so that nothing slips between two of them.
 constexpr float face_overhang = 0.1F;
+constexpr float overhang_m = 0.05F; // of a large face
 // A node on the rim of one car is as near to the other's flank as to its end. This settles it for the opposing face.
 constexpr float opposing_preference_m = 0.04F;
 constexpr float opposing_cosine = -0.1F;
@@ -24,20 +25,23 @@ bool is_folded_double(const Lattice& lattice) {
     return glm::dot(middle_m(0) - centre_m, middle_m(model.size.z - 1) - centre_m) > 0;
 }
 
-void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<int>& near_faces,
+void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<int>& near_points,
                        std::vector<Contact>& contacts) {
-    const Bounds near_car_m = car.bounds_m().grown(reach_m);
-    if (!near_car_m.overlaps(other.bounds_m())) return;
-    const std::vector<FacePatch>& patches = other.patches();
-    near_faces.clear();
-    for (int face = 0; face < static_cast<int>(patches.size()); ++face) {
-        if (near_car_m.grown(patches[face].radius_m).contains(patches[face].centre_m)) near_faces.push_back(face);
-    }
     const Bounds near_other_m = other.bounds_m().grown(reach_m);
-    const std::vector<int>& nodes = car.lattice().structure->surface_nodes;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (!near_other_m.overlaps(car.bounds_m())) return;
+    near_points.clear();
+    Bounds near_m;
+    for (int i = 0; i < std::ssize(car.points_m()); ++i) {
         const Vec3 point_m = car.points_m()[i];
-        if (!near_other_m.contains(point_m)) continue;
+        if (!near_other_m.contains(point_m) || !other.may_reach(point_m, reach_m + overhang_m)) continue;
+        near_points.push_back(i);
+        near_m.add(point_m);
+    }
+    if (near_points.empty()) return;
+    const std::span<const int> near_faces = other.faces_in(near_m.grown(reach_m + deepest_car_overlap_m + overhang_m));
+    const std::vector<int>& nodes = car.lattice().structure->surface_nodes;
+    for (const int i : near_points) {
+        const Vec3 point_m = car.points_m()[i];
         const Vec3 outward = car.node_normal(nodes[i]);
         const auto is_own_neighbour = [&](int face) {
             if (&car != &other) return false;
@@ -48,9 +52,9 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
         std::optional<FaceProjection> way_out;
         float best_m = infinity;
         for (const int face : near_faces) {
-            if (is_own_neighbour(face)) continue;
-            const float radius_m = patches[face].radius_m + reach_m;
-            if (length_squared(point_m - patches[face].centre_m) > radius_m * radius_m) continue;
+            const FacePatch& patch = other.patch(face);
+            const float radius_m = patch.radius_m + reach_m;
+            if (length_squared(point_m - patch.centre_m) > radius_m * radius_m || is_own_neighbour(face)) continue;
             const FaceProjection over = other.project(face, point_m);
             if (over.inset < -face_overhang || over.height_m < -deepest_car_overlap_m) continue;
             const bool opposes = glm::dot(over.normal, outward) < opposing_cosine;

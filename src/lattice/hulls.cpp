@@ -21,7 +21,11 @@ struct Block {
 
 class Splitter {
 public:
-    Splitter(const LatticeModel& model, std::span<const Vec3> shape_m) : model_(model), shape_m_(shape_m) {}
+    Splitter(const LatticeModel& model, std::span<const Vec3> shape_m) : model_(model), shape_m_(shape_m) {
+        undamaged_m_.reserve(model.nodes.size());
+        for (const LatticeNode& node : model.nodes) undamaged_m_.push_back(node.position_m);
+        if (shape_m.empty()) shape_m_ = undamaged_m_;
+    }
 
     void add_pieces(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) const {
         if (!dented && split(block, false, pieces)) return;
@@ -35,8 +39,7 @@ public:
 
 private:
     Vec3 point(GridIndex at, bool dented) const {
-        const int node = model_.index(at);
-        return dented && !shape_m_.empty() ? shape_m_[node] : model_.nodes[node].position_m;
+        return dented ? shape_m_[model_.index(at)] : undamaged_m_[model_.index(at)];
     }
 
     // The block's corners, and its nodes on the car's surface. No others matter to its hull.
@@ -56,21 +59,30 @@ private:
 
     // How far the node sags below the chords of its grid line along `axis`, on the side that faces along `side`.
     float hollow_m(const Block& block, GridIndex at, int axis, int side, bool dented) const {
-        GridIndex inner = at;
-        inner[side] += at[side] == 0 ? 1 : -1;
-        const Vec3 position_m = point(at, dented);
-        const Vec3 outward = position_m - point(inner, dented);
-        float deepest_m = 0;
-        GridIndex from = at;
-        GridIndex to = at;
-        for (from[axis] = block.low[axis]; from[axis] < at[axis]; ++from[axis]) {
-            for (to[axis] = at[axis] + 1; to[axis] <= block.high[axis]; ++to[axis]) {
-                const Vec3 chord = direction_or(point(to, dented) - point(from, dented), Vec3(0));
-                const Vec3 normal = direction_or(outward - chord * glm::dot(outward, chord), Vec3(0));
-                deepest_m = std::max(deepest_m, glm::dot(point(from, dented) - position_m, normal));
+        if (at[axis] == block.low[axis] || at[axis] == block.high[axis]) return 0;
+        const GridIndex strides(1, model_.size.x, model_.size.x * model_.size.y);
+        const int node = model_.index(at);
+        const std::span<const Vec3> nodes_m = dented ? shape_m_ : std::span<const Vec3>(undamaged_m_);
+        const Vec3 position_m = nodes_m[node];
+        const Vec3 outward = position_m - nodes_m[node + (at[side] == 0 ? strides[side] : -strides[side])];
+        float deepest_squared = 0;
+        for (int back = block.low[axis] - at[axis]; back < 0; ++back) {
+            const Vec3 from_m = nodes_m[node + back * strides[axis]] - position_m;
+            const float from_out = glm::dot(from_m, outward);
+            for (int on = 1; on <= block.high[axis] - at[axis]; ++on) {
+                const Vec3 to_m = nodes_m[node + on * strides[axis]] - position_m;
+                // Measured along the part of `outward` that is square to the chord. Most nodes stand proud of most
+                // chords, so the sign is found first.
+                const Vec3 chord_m = to_m - from_m;
+                const float chord_squared = length_squared(chord_m);
+                const float chord_out = glm::dot(chord_m, outward);
+                const float sag = from_out * chord_squared - glm::dot(from_m, chord_m) * chord_out;
+                if (sag <= 0) continue;
+                const float scale = (length_squared(outward) * chord_squared - chord_out * chord_out) * chord_squared;
+                if (scale > 1e-12F) deepest_squared = std::max(deepest_squared, sag * sag / scale);
             }
         }
-        return deepest_m;
+        return std::sqrt(deepest_squared);
     }
 
     // Cuts the block in two at its deepest hollow, if that is deep enough.
@@ -102,6 +114,7 @@ private:
 
     const LatticeModel& model_;
     std::span<const Vec3> shape_m_;
+    std::vector<Vec3> undamaged_m_;
 };
 
 } // namespace

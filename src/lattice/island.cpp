@@ -121,10 +121,10 @@ void Island::find_contacts(float speed_mps, float dt_s) {
                        contact.obstacle->body.id == pair.second;
             });
         }
-        if (is_folded_double(*lattices[i])) find_car_contacts(surface, surface, ahead.reach_m, near_faces_, contacts_);
+        if (is_folded_double(*lattices[i])) find_car_contacts(surface, surface, ahead.reach_m, near_points_, contacts_);
         for (std::size_t j = 0; j < i; ++j) {
-            find_car_contacts(surface, members_[j].surface, ahead.reach_m, near_faces_, contacts_);
-            find_car_contacts(members_[j].surface, surface, ahead.reach_m, near_faces_, contacts_);
+            find_car_contacts(surface, members_[j].surface, ahead.reach_m, near_points_, contacts_);
+            find_car_contacts(members_[j].surface, surface, ahead.reach_m, near_points_, contacts_);
         }
     }
     for (Contact& contact : contacts_) prepare_contact(contact);

@@ -75,7 +75,7 @@ private:
     std::vector<Contact> contacts_;
     std::vector<Touch> touches_;
     std::vector<Pressing> pressings_;
-    std::vector<int> near_faces_;
+    std::vector<int> near_points_;
 };
 
 } // namespace crumple::lattice

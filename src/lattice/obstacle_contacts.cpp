@@ -86,7 +86,8 @@ public:
     void meet_rod(const Obstacles::Rod& rod) {
         const Bounds bounds_m =
             Bounds{glm::min(rod.from_m, rod.to_m), glm::max(rod.from_m, rod.to_m)}.grown(rod.radius_m);
-        if (!bounds_m.overlaps(near_m_)) return;
+        if (!bounds_m.overlaps(near_m_) || !surface_.may_reach(rod.from_m, rod.to_m, rod.radius_m + ahead_.reach_m))
+            return;
         const Bounds reach_m = bounds_m.grown(ahead_.reach_m);
         const std::vector<SurfaceEdge>& edges = lattice_.structure->surface_edges;
         const auto end_m = [&](std::size_t edge, int end) { return lattice_.position_m[edges[edge].nodes[end]]; };
@@ -137,8 +138,8 @@ private:
         const Vec3 apart_m = glm::mix(from_m, to_m, along.x) - on_rod_m;
         const float distance_m = glm::length(apart_m);
         if (distance_m > rod.radius_m + ahead_.reach_m) return;
-        const std::vector<FacePatch>& patches = surface_.patches();
-        const Vec3 outward = direction_or(patches[edge.faces[0]].normal + patches[edge.faces[1]].normal, Vec3(0));
+        const Vec3 outward =
+            direction_or(surface_.patch(edge.faces[0]).normal + surface_.patch(edge.faces[1]).normal, Vec3(0));
         Vec3 normal = direction_or(apart_m, -outward);
         if (rod.radius_m == 0) {
             // Parallel edges do not cross, and the normal between them would be rounding error.
@@ -185,22 +186,18 @@ private:
 
     // A ball, the top of a post or the corner of a box can fit between edges.
     void meet_tip(const Obstacles::Rod& rod, Vec3 tip_m) {
-        if (!near_m_.grown(rod.radius_m).contains(tip_m)) return;
-        const std::vector<FacePatch>& patches = surface_.patches();
+        const float reach_m = rod.radius_m + ahead_.reach_m;
+        if (!near_m_.grown(rod.radius_m).contains(tip_m) || !surface_.may_reach(tip_m, reach_m)) return;
         std::optional<FaceProjection> nearest;
-        if (!face_runs_) {
-            face_runs_.emplace(patches.size(), [&](std::size_t face) {
-                return Bounds{patches[face].centre_m, patches[face].centre_m}.grown(patches[face].radius_m);
-            });
-        }
-        face_runs_->for_each_in(Bounds{tip_m, tip_m}.grown(rod.radius_m + ahead_.reach_m), [&](std::size_t face) {
-            const float reach_m = patches[face].radius_m + rod.radius_m + ahead_.reach_m;
-            if (length_squared(tip_m - patches[face].centre_m) > reach_m * reach_m) return;
-            const FaceProjection over = surface_.project(static_cast<int>(face), tip_m);
-            if (over.inset < 0 || over.height_m < -deepest_overlap_m) return;
+        for (const int face : surface_.faces_in(Bounds{tip_m, tip_m}.grown(std::max(reach_m, deepest_overlap_m)))) {
+            const FacePatch& patch = surface_.patch(face);
+            if (length_squared(tip_m - patch.centre_m) > (patch.radius_m + reach_m) * (patch.radius_m + reach_m))
+                continue;
+            const FaceProjection over = surface_.project(face, tip_m);
+            if (over.inset < 0 || over.height_m < -deepest_overlap_m) continue;
             if (!nearest || std::abs(over.height_m) < std::abs(nearest->height_m)) nearest = over;
-        });
-        if (!nearest || nearest->height_m > rod.radius_m + ahead_.reach_m) return;
+        }
+        if (!nearest || nearest->height_m > reach_m) return;
         const Vec3 normal = -nearest->normal;
         add(nearest->point, rod.body, normal, glm::dot(normal, tip_m) + rod.radius_m, resting_overlap_m);
     }
@@ -219,7 +216,6 @@ private:
     // Each is made when an obstacle first needs it.
     std::optional<Runs> point_runs_;
     std::optional<Runs> edge_runs_;
-    std::optional<Runs> face_runs_;
 };
 
 } // namespace

@@ -9,6 +9,8 @@
 #include <crumple/part_profiles.hpp>
 #include <crumple/swap.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace crumple {
@@ -43,10 +45,15 @@ public:
         for (const TomlTable& table : root_.tables("pedestrian")) {
             SceneProp figure = scene::pedestrian(scene::read_pose(table));
             figure.colour = scene::read_colour(table).value_or(figure.colour);
-            repeat(table, figure, scene_.props, most_props, [](SceneProp& prop) -> Pose& { return prop.body.state.pose; });
+            repeat(table, figure, scene_.props, most_props,
+                   [](SceneProp& prop) -> Pose& { return prop.body.state.pose; });
         }
         read_derby(derby_cars);
         scene_.duration_s = root_.number("duration_s", 0.1F, longest_s).value_or(scene_.duration_s);
+        if (!scene_.blasts.empty() && scene_.blasts.back().at_s >= scene_.duration_s) {
+            scene_.warnings.push_back(fmt::format("a recording ends at duration_s = {}, before the blast at {} s",
+                                                  scene_.duration_s, scene_.blasts.back().at_s));
+        }
         for (const TomlTable& table : root_.tables("patch")) {
             repeat(table, read_patch(table), scene_.patches, most_patches,
                    [](PatchDef& patch) -> Pose& { return patch.pose; });

@@ -4,8 +4,6 @@
 
 #include <crumple/terrain.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace crumple::scene {
@@ -83,10 +81,6 @@ void read_terrain(const TomlTable& root, const std::filesystem::path& folder, Sc
     for (const TomlTable& table : root.tables("blast")) scene.blasts.push_back(read_blast(table));
     if (scene.blasts.size() > most_blasts) root.refuse("blast", "appears more than 10,000 times");
     std::ranges::stable_sort(scene.blasts, {}, &TimedBlast::at_s);
-    if (!scene.blasts.empty() && scene.blasts.back().at_s >= scene.duration_s) {
-        scene.warnings.push_back(fmt::format("a recording ends at duration_s = {}, before the blast at {} s",
-                                             scene.duration_s, scene.blasts.back().at_s));
-    }
 
     TerrainDef terrain;
     for (const TomlTable& table : root.tables("area")) {

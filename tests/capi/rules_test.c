@@ -143,3 +143,21 @@ void test_worlds_run_at_once_and_on_the_games_threads(void) {
     CHECK(runs[0].hash == runs[1].hash && runs[0].hash == runs[2].hash);
     CHECK(crumple_last_error()[0] == 0);
 }
+
+void test_the_lattice_budget_favours_the_important_car(void) {
+    CrumpleJoltDef def = jolt_def(CRUMPLE_ENGINE_GLTF);
+    CrumpleLatticeCounts counts;
+    def.world.lattice_budget = 1;
+    const CrumpleWorld world = make_yard(&def);
+    const CrumpleCar plain = add_sedan(world, &def.world.conventions, -8, 17, 15);
+    const CrumpleCar important = add_sedan(world, &def.world.conventions, 8, 17, 15);
+    CrumpleDamageSettings damage = status_of(important).damage;
+    damage.importance = 2;
+    OK(crumple_car_set_damage(important, &damage));
+    step(world, 7);
+    OK(crumple_world_lattice_counts(world, &counts));
+    CHECK(counts.live == 1 && counts.fallback_hits == 1);
+    CHECK(status_of(important).lattice_live && !status_of(plain).lattice_live);
+    CHECK(status_of(important).damage.importance == 2);
+    OK(crumple_world_destroy(world));
+}

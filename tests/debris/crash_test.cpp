@@ -4,6 +4,7 @@
 #include "world/debris.hpp"
 #include "world/debris_crumbs.hpp"
 #include "world/debris_field.hpp"
+#include "world/world_state.hpp"
 
 #include <crumple/terrain.hpp>
 #include <crumple/tools/crash.hpp>

@@ -304,7 +304,7 @@ Result<Model> read_content(std::string_view content, const std::string& name) {
 
 Model model_of(std::string_view content, const std::string& name) {
     Model model = or_fail(read_content(content, name));
-    EXPECT_TRUE(is_sound_mesh(model));
+    EXPECT_TRUE(is_sound(model));
     return model;
 }
 

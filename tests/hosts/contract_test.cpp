@@ -207,6 +207,34 @@ TEST_P(Contract, WheelsAndRaysFindASlopeExactly) {
     EXPECT_FALSE(host->cast_ray({-5, -1, 5}, {0, 2, 0}, {})) << "from inside a solid";
 }
 
+TEST_P(Contract, AWheelMeetsABoxAsItMeetsAHullOfTheSameShape) {
+    const Vec3 half_m(2, 0.25F, 2);
+    ConvexHull hull;
+    for (int corner = 0; corner < 8; ++corner)
+        hull.points_m.push_back(half_m * (2.0F * Vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1.0F));
+    const Quat slope = glm::normalize(Quat(1, 0.05F, 0.3F, -0.08F));
+    const Vec3 apart_m(20, 0, 0);
+    host->add_fixed_body(Box{2.0F * half_m}, {{0, 5, 0}, slope}, 0.5F);
+    host->add_fixed_body(hull, {Vec3(0, 5, 0) + apart_m, slope}, 0.5F);
+    Random random(2);
+    int hits = 0;
+    for (int trial = 0; trial < 200; ++trial) {
+        const Vec3 above_m = Vec3(0, 5, 0) + slope * Vec3(random.between(-1.8F, 1.8F), random.between(0.7F, 1.4F),
+                                                          random.between(-1.8F, 1.8F));
+        const Quat lean = glm::normalize(Quat(1, 0, random.between(-1, 1), random.between(-0.2F, 0.2F)));
+        const Vec3 travel_m = slope * Vec3(0, -0.6F, 0);
+        const auto on_box = host->cast_wheel({{}, {above_m, lean}, travel_m, 0.3F, 0.2F});
+        const auto on_hull = host->cast_wheel({{}, {above_m + apart_m, lean}, travel_m, 0.3F, 0.2F});
+        EXPECT_NEAR(on_box ? on_box->fraction : 1, on_hull ? on_hull->fraction : 1, 0.02) << trial;
+        if (!on_box || !on_hull) continue;
+        ++hits;
+        EXPECT_GT(glm::dot(on_box->normal, on_hull->normal), 0.99) << trial;
+        EXPECT_LT(glm::distance(on_box->point_m + apart_m, on_hull->point_m), 0.21) << trial;
+    }
+    EXPECT_GT(hits, 80);
+    EXPECT_LT(hits, 200);
+}
+
 TEST_P(Contract, ANewColliderKeepsThePoseAndGivesItsMassBack) {
     Collider collider{{{{-1, 0, -1}, {1, 0, -1}, {0, 0, 2}, {0, 1, 0}}}, {500, {0, 0.3F, 0}, Mat3(200)}};
     const BodyState start{{{1, 5, 2}, glm::angleAxis(0.7F, glm::normalize(Vec3(1, 2, 3)))}, {1, 0, 0}};

@@ -23,7 +23,8 @@ constexpr int car_count = 8;
 constexpr int driver_count = is_sanitized ? 2 : car_count;
 constexpr int hit_count = is_sanitized ? 60 : 1000;
 constexpr double hitting_s = 10;
-constexpr double limit_s = 25;
+// Only a watchdog: the test ends as soon as all agree, and ten processes on a slow machine take their time.
+constexpr double limit_s = 240;
 constexpr std::size_t udp_header_bytes = 28;
 
 void sleep_s(double duration_s) {

@@ -983,6 +983,12 @@ namespace Crumple
             return result;
         }
 
+        public static CrumpleLatticeCounts WorldLatticeCounts(CrumpleWorld world)
+        {
+            Check(Native.crumple_world_lattice_counts(world, out var result));
+            return result;
+        }
+
         /// <summary>What was at `new_origin_m` is then at zero. Crumple moves the host's bodies, unless the game has just done so.</summary>
         public static void WorldShiftOrigin(CrumpleWorld world, CrumpleVec3 newOriginM, CrumpleBool gameMovedBodies)
         {

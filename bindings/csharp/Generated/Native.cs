@@ -438,6 +438,9 @@ namespace Crumple
         public static extern CrumpleResult crumple_world_hash(CrumpleWorld world, out ulong hash);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern CrumpleResult crumple_world_lattice_counts(CrumpleWorld world, out CrumpleLatticeCounts counts);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern CrumpleResult crumple_world_shift_origin(CrumpleWorld world, CrumpleVec3 newOriginM, CrumpleBool gameMovedBodies);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

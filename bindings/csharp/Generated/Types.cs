@@ -384,6 +384,7 @@ namespace Crumple
         public CrumpleDamageMode Mode;
         public CrumpleDamageModel Model;
         public float CrushCapM;
+        public float Importance;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1013,6 +1014,15 @@ namespace Crumple
         public ulong Seed;
         public IntPtr RunTasks;
         public IntPtr TasksUser;
+        public int LatticeBudget;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct CrumpleLatticeCounts
+    {
+        public int Live;
+        public int OverBudget;
+        public ulong FallbackHits;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -20,6 +20,7 @@ typedef struct CrumpleDamageSettings {
     CrumpleDamageMode mode;
     CrumpleDamageModel model;
     float crush_cap_m; // about how far any point may be pushed in for good; negative for no cap
+    float importance;  // where the world's `lattice_budget` is exceeded, cars with more of it get the lattices
 } CrumpleDamageSettings;
 
 typedef struct CrumpleCarDef {

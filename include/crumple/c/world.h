@@ -20,7 +20,14 @@ typedef struct CrumpleWorldDef {
     uint64_t seed;                     // of debris and the variety of marks
     CrumpleRunTasksCallback run_tasks; // lends the game's threads; results do not depend on it
     void* tasks_user;
+    int32_t lattice_budget; // the most cars whose lattices run at once; 0 for no limit
 } CrumpleWorldDef;
+
+typedef struct CrumpleLatticeCounts {
+    int32_t live;           // in the last tick
+    int32_t over_budget;    // cars that needed their lattices in the last tick, and stayed rigid
+    uint64_t fallback_hits; // hits on such cars since the world was made, which the dent model took
+} CrumpleLatticeCounts;
 
 typedef struct CrumpleClock {
     double time_s;
@@ -95,6 +102,7 @@ CRUMPLE_API CrumpleResult crumple_world_events(CrumpleWorld world, CrumpleEvent 
 CRUMPLE_API CrumpleResult crumple_world_cars(CrumpleWorld world, CrumpleCar cars[], int32_t capacity, int32_t* count);
 // The same inputs give the same hash, at any thread count and SIMD width.
 CRUMPLE_API CrumpleResult crumple_world_hash(CrumpleWorld world, uint64_t* hash);
+CRUMPLE_API CrumpleResult crumple_world_lattice_counts(CrumpleWorld world, CrumpleLatticeCounts* counts);
 
 // What was at `new_origin_m` is then at zero. Crumple moves the host's bodies, unless the game has just done so.
 CRUMPLE_API CrumpleResult crumple_world_shift_origin(CrumpleWorld world, CrumpleVec3 new_origin_m,
