@@ -36,7 +36,7 @@ if(CMAKE_UNITY_BUILD)
     # The compiler cache then serves a copy of the project in another folder.
     set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
     if(NOT MSVC)
-        # These misjudge files that are compiled as one. The linter reads each file alone, with shadowing on.
+        # These misjudge files that are compiled as one.
         add_compile_options(-Wno-shadow $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     endif()
 endif()

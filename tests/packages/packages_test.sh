@@ -102,9 +102,8 @@ test_fetch_content_uses_the_games_own_jolt() {
     git -C repository -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false commit --quiet -m Snapshot
 
     without "${tool_packages[@]}"
-    # Unoptimised, which is quicker to compile.
-    cmake -S consumer -B game "-DCRUMPLE_URL=file://$scratch/repository" -DCRUMPLE_PRECOMPILED_HEADERS=ON \
-        -DCMAKE_UNITY_BUILD=ON "${hidden[@]}"
+    # Unoptimised, which is quicker to compile. It is no unity build, so a missing include shows here.
+    cmake -S consumer -B game "-DCRUMPLE_URL=file://$scratch/repository" -DCRUMPLE_PRECOMPILED_HEADERS=ON "${hidden[@]}"
     cmake --build game --parallel "$(nproc)"
     expect grep -q '^crashed' <(game/game "$sedan")
     expect test -z "$(find game/_deps/crumple-build -type f -perm -u+x)"
