@@ -129,13 +129,17 @@ Stint play_stint(Simulation& simulation, int duration_s) {
 Result<Measurement> derby_memory(const Subject& subject) {
     constexpr int stints = 6;
     constexpr int stint_minutes = 10;
-    const DerbyDef derby{.cars = 12, .models = {subject.sedan}, .time_limit_s = infinity, .rejoin_after_s = 5};
+    const DerbyDef derby{.cars = 8, .models = {subject.sedan}, .time_limit_s = infinity, .rejoin_after_s = 5};
     return catch_failure("", [&] {
         const double outside_kb = heap_kb();
         const std::unique_ptr<Simulation> simulation = or_fail(Simulation::create(or_fail(derby_scene(derby))));
         or_fail(prepare_paint(simulation->world(), simulation->cars()[0]));
         std::array<Stint, stints> played;
-        for (Stint& stint : played) stint = play_stint(*simulation, 60 * stint_minutes);
+        for (int index = 0; index < stints; ++index) {
+            played[index] = play_stint(*simulation, 60 * stint_minutes);
+            fmt::print(stderr, "derby_memory: {:.0f} kB with every car mended, after {} of {} minutes\n",
+                       played[index].mended_kb - outside_kb, (index + 1) * stint_minutes, stints * stint_minutes);
+        }
 
         Measurement measured{played.back().tick_us, played.front().tick_us,
                              "a tick in the first ten minutes of the same hour of derby, against one in the last ten"};

@@ -9,8 +9,8 @@
 namespace crumple {
 namespace {
 
-// The first of those that are nearest. A few nodes set a bound, which most of the rest fail on their place along the car
-// alone.
+// The first of those that are nearest. A few nodes set a bound, which most of the rest fail on their place along the
+// car alone.
 int node_nearest_to(std::span<const Vec3> nodes_m, Vec3 point_m) {
     constexpr int stride = 11;
     int nearest = 0;

@@ -20,7 +20,8 @@ void point_at_by_car(const std::vector<Entry>& list, std::vector<const Entry*>& 
 
 template <class Entry>
 std::span<const Entry* const> share_of_car(const std::vector<const Entry*>& sorted, const Car& car) {
-    const auto found = std::ranges::equal_range(sorted, &car, {}, [](const Entry* entry) -> const Car* { return entry->car; });
+    const auto found =
+        std::ranges::equal_range(sorted, &car, {}, [](const Entry* entry) -> const Car* { return entry->car; });
     return {found.begin(), found.end()};
 }
 
