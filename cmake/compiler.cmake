@@ -28,8 +28,18 @@ if(CRUMPLE_SANITIZE)
     add_compile_options(-fno-sanitize=vptr,null,alignment,pointer-overflow,object-size
                         -fno-sanitize-address-use-after-scope)
     # Instrumented code draws false reports from these; the release build keeps them.
-    add_compile_options(-Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow -Wno-restrict)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        add_compile_options(-Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow -Wno-restrict)
+    endif()
     add_link_options(-fsanitize=address,undefined)
+endif()
+if(CRUMPLE_FUZZ)
+    # The assertions catch an index that leaves its vector or span but stays in live memory.
+    add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table -D_GLIBCXX_ASSERTIONS)
+endif()
+if(CRUMPLE_SANITIZE_THREADS)
+    add_compile_options(-fsanitize=thread)
+    add_link_options(-fsanitize=thread)
 endif()
 
 if(CMAKE_UNITY_BUILD)
@@ -42,7 +52,8 @@ if(CMAKE_UNITY_BUILD)
 endif()
 
 option(CRUMPLE_PRECOMPILED_HEADERS "Precompile the standard library, glm and GoogleTest, for a quicker first build" OFF)
-if(CRUMPLE_PRECOMPILED_HEADERS)
+# Clang refuses a precompiled header that GCC would pass over.
+if(CRUMPLE_PRECOMPILED_HEADERS AND NOT CRUMPLE_FUZZ)
     include(${CMAKE_CURRENT_LIST_DIR}/precompiled_headers.cmake)
     cmake_language(DEFER CALL crumple_use_precompiled_headers)
 endif()

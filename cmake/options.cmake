@@ -23,6 +23,8 @@ option(CRUMPLE_BUILD_PLATFORM_TESTS "Build the programs of ./test-platforms even
 option(CRUMPLE_INSTALL "Add install rules and the CPack archive" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_TRACY "Mark the stages of a tick for the Tracy profiler" OFF)
 option(CRUMPLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CRUMPLE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+cmake_dependent_option(CRUMPLE_FUZZ "Build for libFuzzer, which needs Clang" OFF CRUMPLE_SANITIZE OFF)
 
 set(crumple_runtime_parts core model debris dent drive ground lattice paint parts world)
 set(crumple_folders ${crumple_runtime_parts})

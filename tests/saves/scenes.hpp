@@ -4,6 +4,7 @@
 #include "core/archive.hpp"
 #include "core/hash.hpp"
 #include "scene/yard.hpp"
+#include "support/toy_car.hpp"
 
 #include <crumple/glass.hpp>
 #include <crumple/hits.hpp>
@@ -66,8 +67,6 @@ inline Bytes mutated_file(const Bytes& file, Random& random) {
     return changed;
 }
 
-// A box on wheels with one of everything, whose saves are small.
-CarModel toy_car();
 // Three toys, one of each damage model, about to crash on a terrain with one of everything.
 Scene toy_scene();
 // Eight stock cars that are about to meet, and then go on steering into a ring of walls.
