@@ -14,6 +14,7 @@ constexpr float furthest_m = 1000;
 constexpr float least_size_m = 1e-3F;
 constexpr float least_mass_kg = 1e-4F;
 constexpr float most_mass_kg = 1e7F;
+constexpr float least_stiffness_n_per_m = 1e-3F; // the solver divides by it
 constexpr float furthest_embedding = 1000; // in cells; a mirror or an aerial may lie outside the lattice
 constexpr int most_nodes_along_axis = 64;
 constexpr int most_nodes = 4096;
@@ -174,6 +175,8 @@ void check_wheels(const std::vector<Wheel>& wheels) {
 
 void check_link(const LatticeModel& lattice, const Link& link) {
     require(link.stiffness_n_per_m >= 0 && link.damping_ns_per_m >= 0 && link.yield_n >= 0, "its strength is negative");
+    require(link.stiffness_n_per_m == 0 || link.stiffness_n_per_m >= least_stiffness_n_per_m,
+            "its stiffness is next to nothing, but not zero");
     const auto number = static_cast<std::size_t>(&link - lattice.links.data());
     const auto first = static_cast<int>(number % lattice.nodes.size());
     const auto& step = link_steps[number / lattice.nodes.size()];

@@ -20,6 +20,16 @@ Result<BodyState> checked_car_state(BodyState state) {
     return state;
 }
 
+Status check_force(Vec3 force_n, Vec3 point_m, const CarModel& model) {
+    constexpr float strongest_g = 10'000;
+    constexpr float farthest_lengths = 3;
+    if (!(glm::length(force_n / model.mass_kg) <= strongest_g * standard_gravity_mps2))
+        return Error{"a force must be finite, and at most 10,000 times the car's weight"};
+    if (!(glm::distance(point_m, model.bounds_m.centre()) <= farthest_lengths * glm::length(model.bounds_m.size())))
+        return Error{"a force's point must be finite, in the car's frame, and within three lengths of the car"};
+    return {};
+}
+
 Status check_damage_settings(const DamageSettings& damage, const CarModel& model) {
     if (damage.model > DamageModel::swap) return Error{"the damage model is unknown"};
     if (damage.model == DamageModel::swap && model.swap_panels.empty())

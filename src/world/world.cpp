@@ -132,7 +132,7 @@ Status World::set_paint_colour(CarId car, std::optional<Vec3> colour) {
 Status World::add_force(CarId car, Vec3 force_n, Vec3 point_m) {
     Car* found = state_->find(car);
     if (found == nullptr) return stale_car_error();
-    if (!is_finite(force_n) || !is_finite(point_m)) return Error{"a force and its point must be finite"};
+    if (Status valid = check_force(force_n, point_m, *found->kind->model); !valid) return valid;
     found->loads.push_back({force_n, point_m});
     return {};
 }

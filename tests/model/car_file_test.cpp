@@ -264,6 +264,7 @@ TEST(ValidateCar, NamesTheFault) {
         {"node 3: its mass", [](CarModel& car) { car.lattice.nodes[3].mass_kg = 0; }},
         {"link 1: it leaves", [](CarModel& car) { car.lattice.links[1].stiffness_n_per_m = 1; }},
         {"link 0: it is too stiff", [](CarModel& car) { car.lattice.links[0].stiffness_n_per_m = 1e9F; }},
+        {"link 0: its stiffness is next", [](CarModel& car) { car.lattice.links[0].stiffness_n_per_m = 1e-42F; }},
         {"link 0: its ends coincide", [](CarModel& car) { car.lattice.nodes[1].position_m = Vec3(0); }},
     };
     for (const auto& [words, spoil] : faults) {

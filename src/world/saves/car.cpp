@@ -2,6 +2,7 @@
 #include "world/hand_hits_state.hpp"
 #include "world/repairs_state.hpp"
 #include "world/saves/systems.hpp"
+#include "world/state_checks.hpp"
 #include "world/zones_state.hpp"
 
 namespace crumple {
@@ -141,6 +142,7 @@ void transfer_car(Archive& archive, WorldState& world, Car& car, Depth depth) {
 void transfer_loads(Archive& archive, Car& car) {
     archive.list(car.loads, [&](BodyLoad& load) {
         archive(load.force_n, load.point_m);
+        if (archive.is_reading()) or_fail(check_force(load.force_n, load.point_m, *car.kind->model));
         archive.within(load.wheel, -1, static_cast<int>(car.kind->model->wheels.size()) - 1);
     });
 }

@@ -1,0 +1,35 @@
+// The kinds of fault that the fuzzers have found in running worlds.
+#include "fuzz/targets/toy_world.hpp"
+#include "world/world_state.hpp"
+
+#include <crumple/saves.hpp>
+
+#include <gtest/gtest.h>
+
+namespace crumple::test {
+namespace {
+
+TEST(FuzzFindings, TheGreatestForceLeavesACrashingCarFinite) {
+    ToyWorld toys;
+    const CarId car = or_fail(toys.add_car());
+    toys.play(1);
+    ASSERT_TRUE(toys.world.status(car)->lattice_live);
+    or_fail(toys.world.add_force(car, {9'999 * standard_gravity_mps2 * toy_model()->mass_kg, 0, 0}, {0, 0.5F, 12}));
+    EXPECT_NO_THROW(toys.play(5));
+}
+
+TEST(FuzzFindings, AGreaterForceIsRefusedFromAGameAndFromAFile) {
+    for (const BodyLoad& load : {BodyLoad{{9e14F, 0, 0}}, BodyLoad{{100, 0, 0}, {0, 9e11F, 0}}}) {
+        ToyWorld toys;
+        const CarId car = or_fail(toys.add_car());
+        EXPECT_FALSE(toys.world.add_force(car, load.force_n, load.point_m));
+        WorldState::of(toys.world).find(car)->loads.push_back(load);
+        const Status restored =
+            restore_snapshot(toys.world, toys.host, or_fail(encode_snapshot(toys.world, toys.host)));
+        ASSERT_FALSE(restored);
+        EXPECT_NE(restored.error().message.find("a force"), std::string::npos);
+    }
+}
+
+} // namespace
+} // namespace crumple::test
