@@ -39,8 +39,8 @@ double processor_s() {
 }
 
 void report() {
-    std::fprintf(stderr, "%s: %llu runs, %llu accepted, %.0f s of processor time\n", target->name.data(), runs,
-                 accepted, processor_s());
+    std::fprintf(stderr, "%s: %llu runs, %llu accepted, %.0f s of processor time\n", std::string(target->name).c_str(),
+                 runs, accepted, processor_s());
 }
 
 } // namespace
