@@ -100,6 +100,14 @@ struct ReplicationServer::State {
         return true;
     }
 
+    // While the server itself stands still, as it may to load something, it cannot tell who is silent.
+    void excuse_own_stall(double now_s) {
+        const double stall_s = now_s - updated_s.value_or(now_s) - absent_s;
+        updated_s = now_s;
+        if (stall_s <= 0) return;
+        for (auto& [address, peer] : peers) peer.heard_s = std::min(peer.heard_s + stall_s, now_s);
+    }
+
     void see_off(double now_s) {
         for (auto at = peers.begin(); at != peers.end();) {
             Peer& peer = at->second;
@@ -159,6 +167,7 @@ struct ReplicationServer::State {
     std::vector<ClientEvent> coming_events;
     std::optional<double> poses_due_s;
     std::optional<double> state_due_s;
+    std::optional<double> updated_s;
     NetworkTraffic traffic;
 };
 
@@ -200,6 +209,7 @@ std::span<const Datagram> ReplicationServer::update(double now_s) {
     State& state = *state_;
     state.outgoing = std::exchange(state.replies, {});
     state.ledger.listen(now_s);
+    state.excuse_own_stall(now_s);
     state.see_off(now_s);
     state.events = std::exchange(state.coming_events, {});
     if (!state.peers.empty()) {

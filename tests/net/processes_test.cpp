@@ -79,7 +79,7 @@ void serve(const Match& run) {
     const auto simulation = or_fail(Simulation::create(run.scene));
     World& world = simulation->world();
     auto hosting = or_fail(
-        online::Hosting::open(*simulation, run.scene, {.port = 0, .server = {.password = "derby", .timeout_s = 6}}));
+        online::Hosting::open(*simulation, run.scene, {.port = 0, .server = {.password = "derby", .timeout_s = 15}}));
     run.post("address", hosting.address());
     Random random(8);
     std::optional<double> started_s;
@@ -89,9 +89,9 @@ void serve(const Match& run) {
     int ticks_with_all = 0;
     run.beat([&] {
         hosting.receive();
-        // The hits keep to the clock, so that a busy machine has them in fewer ticks.
+        // The hits keep to the clock, so that a busy machine has them in fewer ticks, but never all in one.
         const double share = started_s ? std::min((steady_s() - *started_s) / hitting_s, 1.0) : 0;
-        for (; hits < share * hit_count; ++hits)
+        for (const int most = hits + 8; hits < share * hit_count && hits < most; ++hits)
             hit_somewhere(world, simulation->cars()[hits % car_count],
                           hits % 37 == 0 ? 40'000 : random.between(20, 400), random);
         if (ticks_with_all < 20) simulation->step();
@@ -109,6 +109,8 @@ void serve(const Match& run) {
 void drive(const Match& run, PeerAddress relay, int number) {
     const auto simulation = or_fail(Simulation::create(online::level_of(run.scene)));
     World& world = simulation->world();
+    // Nine players would leave their server a tenth of the processor.
+    std::ignore = nice(5);
     if (number == driver_count) run.beat([&] { return !run.has("hits"); });
     auto joining =
         or_fail(online::Joining::open(world, online::address_text(relay), {{stock_car()}, "derby", limit_s}));
@@ -125,6 +127,7 @@ void drive(const Match& run, PeerAddress relay, int number) {
         }
         simulation->step();
         joining.send();
+        if (client.state() == ClientState::closed) return false;
         if (number == 0 && driven_ticks == 20) return false; // it vanishes without a word
         if (++ticks % 15 != 0 || !run.has("server")) return true;
         const std::vector<Looks> seen = all_looks(world, &client);

@@ -254,6 +254,16 @@ TEST(Replication, TheOwnCarAnswersAtOnceAndIsCorrectedSmoothlyAndHarmlessly) {
     EXPECT_LT(glm::distance(position_m(guest.world(), own), position_m(party.world(), party.car())), 0.1F);
 }
 
+TEST(Replication, AServersOwnStallDropsNobody) {
+    Party party(yard({car_at({0, 0, 0})}), {.timeout_s = 3});
+    party.join();
+    double now_s = 1000;
+    party.server.update(now_s);
+    EXPECT_EQ(party.server.clients().size(), 1U);
+    while (now_s < 1004) party.server.update(now_s += 0.1);
+    EXPECT_TRUE(party.server.clients().empty()) << "real silence still counts";
+}
+
 TEST(Replication, DamageSurvivesAChangeOfDriverAndAVanishedDriverBrakes) {
     Party party(yard({car_at({0, 0, 0})}), {.timeout_s = 3, .seed = 1});
     Guest& first = party.join();
