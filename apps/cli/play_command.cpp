@@ -2,6 +2,8 @@
 #include "command.hpp"
 #include "sandbox.hpp"
 
+#include <crumple/derby.hpp>
+
 #include <CLI/CLI.hpp>
 
 namespace crumple::cli {
@@ -16,11 +18,13 @@ struct PlayArguments {
     std::string handling;
     std::string quality = "auto";
     std::vector<int> size;
-    sandbox::PlayOptions online;
+    sandbox::PlayOptions options;
 };
 
 Status play(const PlayArguments& arguments) {
-    sandbox::PlayOptions options = arguments.online;
+    sandbox::PlayOptions options = arguments.options;
+    // Written so that NaN fails.
+    if (!(options.volume >= 0 && options.volume <= 1)) return Error{"--volume must be from 0 to 1"};
     options.scene_file = arguments.scene;
     options.car = arguments.car;
     options.handling_file = arguments.handling;
@@ -44,19 +48,22 @@ std::function<Status()> declare_play(CLI::App& command) {
         ->delimiter('x')
         ->allow_extra_args(false)
         ->check(CLI::Range(smallest_window, largest_window));
-    sandbox::PlayOptions& online = arguments->online;
-    CLI::Option* host = command.add_flag("--host", online.host, "Let others join over UDP");
-    command.add_option("--listen", online.listen, "The address to host on; 0.0.0.0 lets other machines in")
+    sandbox::PlayOptions& options = arguments->options;
+    command.add_option("--cars", options.derby_cars, "How many take part in the scene's derby, you among them")
+        ->check(CLI::Range(1, most_derby_cars));
+    command.add_option("--volume", options.volume, "From 0, which opens no audio device, to 1")->check(plain_number);
+    CLI::Option* host = command.add_flag("--host", options.host, "Let others join over UDP");
+    command.add_option("--listen", options.listen, "The address to host on; 0.0.0.0 lets other machines in")
         ->capture_default_str()
         ->check(not_empty)
         ->needs(host);
-    command.add_option("--port", online.port, "The UDP port to host on (default: 27460)")
+    command.add_option("--port", options.port, "The UDP port to host on (default: 27460)")
         ->check(not_empty)
         ->needs(host);
-    command.add_option("--join", online.join, "Join the server at HOST or HOST:PORT, which has the same scene")
+    command.add_option("--join", options.join, "Join the server at HOST or HOST:PORT, which has the same scene")
         ->check(not_empty)
         ->excludes(host);
-    command.add_option("--password", online.password, "Of the server")->envname("CRUMPLE_PASSWORD");
+    command.add_option("--password", options.password, "Of the server")->envname("CRUMPLE_PASSWORD");
     return [arguments] { return play(*arguments); };
 }
 

@@ -8,7 +8,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(crumple_sandbox STATIC ${sources})
 target_include_directories(crumple_sandbox PUBLIC .)
 # SDL3 goes first: imgui may bring SDL2, whose functions have the same names.
-target_link_libraries(crumple_sandbox PUBLIC crumple_online crumple::scene crumple::render crumple::bake crumple::formats SDL3::SDL3
+target_link_libraries(crumple_sandbox PUBLIC crumple_online crumple_sound crumple::scene crumple::render crumple::bake crumple::formats SDL3::SDL3
     PRIVATE ${IMGUI_LIBRARY} fmt::fmt Threads::Threads)
 
 file(GLOB scenes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/scenes/*)

@@ -13,6 +13,8 @@ struct PlayOptions {
     std::filesystem::path stock_folder = default_stock_folder();
     std::optional<RenderQuality> quality; // unset starts high, and drops on a slow renderer
     glm::ivec2 window_size{1280, 720};    // before the display's scaling
+    std::optional<int> derby_cars;        // in place of the scene's number
+    float volume = 1;                     // from 0 to 1; no audio device is opened while it is 0
     bool host = false;
     std::string listen = "127.0.0.1";  // for a host
     std::optional<std::uint16_t> port; // for a host; unset is the usual one

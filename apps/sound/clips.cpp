@@ -90,8 +90,8 @@ Signal scrape(Dice& dice) {
 
 struct Blow {
     float length_s;
-    float thump_hz;  // of the whole body
-    int buckles;     // panels that give way, one after another
+    float thump_hz; // of the whole body
+    int buckles;    // panels that give way, one after another
     float buckling_s;
     float highest_hz;
     float tearing; // the level of the crackle
@@ -119,7 +119,8 @@ Signal clank(Dice& dice) {
     Signal mix = silence(0.4F);
     for (const float at_s : {0.0F, dice.between(0.03F, 0.07F)}) {
         for (int mode = 0; mode < 6; ++mode)
-            add_ring(mix, at_s, dice.spread(450, 3200), dice.between(0.015F, 0.05F), dice.between(-1, 1) * (1 - 8 * at_s));
+            add_ring(mix, at_s, dice.spread(450, 3200), dice.between(0.015F, 0.05F),
+                     dice.between(-1, 1) * (1 - 8 * at_s));
     }
     return finished_shot(mix, shot_level);
 }
@@ -161,20 +162,34 @@ Signal blast(Dice& dice) {
 Signal synthesise(Clip clip, int take) {
     Dice dice(static_cast<std::uint32_t>(1 + 16 * static_cast<int>(clip) + take));
     switch (clip) {
-        case Clip::engine_hum: return engine_hum(dice);
-        case Clip::engine_roar: return engine_roar(dice);
-        case Clip::skid_squeal: return skid_squeal(dice);
-        case Clip::skid_gravel: return skid_gravel(dice);
-        case Clip::skid_soft: return skid_soft(dice);
-        case Clip::scrape: return scrape(dice);
-        case Clip::knock: return blow({0.35F, 105, 1, 0.03F, 1200, 0.01F}, dice);
-        case Clip::bang: return blow({0.7F, 78, 7, 0.14F, 3000, 0.07F}, dice);
-        case Clip::crash: return blow({1.3F, 56, 30, 0.5F, 5000, 0.13F}, dice);
-        case Clip::clank: return clank(dice);
-        case Clip::glass_crack: return glass(0.2F, 6, dice);
-        case Clip::glass_shatter: return glass(1.3F, 110, dice);
-        case Clip::tyre_burst: return tyre_burst(dice);
-        case Clip::blast: return blast(dice);
+        case Clip::engine_hum:
+            return engine_hum(dice);
+        case Clip::engine_roar:
+            return engine_roar(dice);
+        case Clip::skid_squeal:
+            return skid_squeal(dice);
+        case Clip::skid_gravel:
+            return skid_gravel(dice);
+        case Clip::skid_soft:
+            return skid_soft(dice);
+        case Clip::scrape:
+            return scrape(dice);
+        case Clip::knock:
+            return blow({0.35F, 105, 1, 0.03F, 1200, 0.01F}, dice);
+        case Clip::bang:
+            return blow({0.7F, 78, 7, 0.14F, 3000, 0.07F}, dice);
+        case Clip::crash:
+            return blow({1.3F, 56, 30, 0.5F, 5000, 0.13F}, dice);
+        case Clip::clank:
+            return clank(dice);
+        case Clip::glass_crack:
+            return glass(0.2F, 6, dice);
+        case Clip::glass_shatter:
+            return glass(1.3F, 110, dice);
+        case Clip::tyre_burst:
+            return tyre_burst(dice);
+        case Clip::blast:
+            return blast(dice);
     }
     return {};
 }

@@ -28,17 +28,27 @@ std::optional<Cue> cue_of(const Event& event) {
         return Cue{.clip = clip, .position_m = event.point_m, .gain = gain, .pitch = pitch};
     };
     switch (event.type) {
-        case EventType::impact: return impact_cue(event);
-        case EventType::glass_cracked: return shot(Clip::glass_crack, 0.35F);
-        case EventType::glass_broken: return shot(Clip::glass_shatter, 0.55F);
-        case EventType::lamp_broken: return shot(Clip::glass_shatter, 0.18F, 1.4F);
+        case EventType::impact:
+            return impact_cue(event);
+        case EventType::glass_cracked:
+            return shot(Clip::glass_crack, 0.35F);
+        case EventType::glass_broken:
+            return shot(Clip::glass_shatter, 0.55F);
+        case EventType::lamp_broken:
+            return shot(Clip::glass_shatter, 0.18F, 1.4F);
         case EventType::latch_opened:
-        case EventType::latch_closed: return shot(Clip::clank, 0.12F, 1.2F);
-        case EventType::joint_broken: return shot(Clip::clank, 0.22F);
-        case EventType::wheel_lost: return shot(Clip::clank, 0.45F, 0.6F);
-        case EventType::tyre_punctured: return shot(Clip::tyre_burst, 0.55F);
-        case EventType::crater: return shot(Clip::blast, 1);
-        default: return std::nullopt;
+        case EventType::latch_closed:
+            return shot(Clip::clank, 0.12F, 1.2F);
+        case EventType::joint_broken:
+            return shot(Clip::clank, 0.22F);
+        case EventType::wheel_lost:
+            return shot(Clip::clank, 0.45F, 0.6F);
+        case EventType::tyre_punctured:
+            return shot(Clip::tyre_burst, 0.55F);
+        case EventType::crater:
+            return shot(Clip::blast, 1);
+        default:
+            return std::nullopt;
     }
 }
 
@@ -90,7 +100,8 @@ void cue_scrape(const CarView& car, std::span<const Scrape> scrapes, std::vector
     }
     if (worst == nullptr) return;
     const float severity = worst->severity;
-    cues.push_back({Clip::scrape, car.id, worst->point_m, car.velocity_mps, 0.15F + 0.45F * severity, 0.75F + 0.5F * severity});
+    cues.push_back(
+        {Clip::scrape, car.id, worst->point_m, car.velocity_mps, 0.15F + 0.45F * severity, 0.75F + 0.5F * severity});
 }
 
 } // namespace

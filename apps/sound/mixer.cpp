@@ -3,6 +3,7 @@
 #include <AL/alext.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace crumple::sound {
 namespace {
@@ -15,7 +16,10 @@ constexpr float inaudible = 0.001F;
 constexpr float fade_s = 0.035F;
 // So that two engines that are about as loud do not take turns.
 constexpr float holders_advantage = 1.4F;
-// The limiter holds the mix to full scale. Speakers overshoot between samples, so most of the time it stays well under.
+constexpr float recovery_s = 0.3F; // of the mix, after it was turned down
+// Shots that start together are in step at first, and so add almost by amplitude.
+constexpr float in_step = 0.6F;
+// Speakers overshoot between samples, so the mix stays under full scale.
 constexpr float headroom = 0.8F;
 
 float carry(Vec3 from_m, Vec3 ear_m) {
@@ -29,6 +33,21 @@ bool is_finite(const Cue& cue) {
 // At its true rate, a crash at a tenth of its speed would be below hearing.
 float slowing(float time_scale) {
     return std::sqrt(time_scale);
+}
+
+// Takes come with equal peaks, which can leave one much louder than another. Only energy should make a hit louder.
+std::vector<Signal> even_takes(Clip clip) {
+    std::vector<Signal> takes;
+    std::vector<float> levels;
+    for (int number = 0; number < takes_of(clip); ++number) {
+        const Signal& take = takes.emplace_back(synthesise(clip, number));
+        levels.push_back(std::sqrt(std::inner_product(take.begin(), take.end(), take.begin(), 0.0F)));
+    }
+    const float mean = std::accumulate(levels.begin(), levels.end(), 0.0F) / static_cast<float>(levels.size());
+    for (std::size_t number = 0; number < takes.size(); ++number) {
+        for (float& sample : takes[number]) sample *= mean / levels[number];
+    }
+    return takes;
 }
 
 void place(const Listener& listener, float time_scale) {
@@ -46,8 +65,7 @@ Mixer::Mixer(Device device) : device_(std::move(device)) {
     device_.make_current();
     for (int index = 0; index < clip_count; ++index) {
         const auto clip = static_cast<Clip>(index);
-        for (int number = 0; number < takes_of(clip); ++number) {
-            const Signal signal = synthesise(clip, number);
+        for (const Signal& signal : even_takes(clip)) {
             Take take{.samples = static_cast<int>(signal.size())};
             alGenBuffers(1, &take.buffer);
             alBufferData(take.buffer, AL_FORMAT_MONO_FLOAT32, signal.data(),
@@ -138,6 +156,20 @@ void Mixer::steer(Voice& voice, float elapsed_s) {
     if (state == AL_INITIAL) alSourcePlay(voice.source);
 }
 
+// OpenAL's limiter flattens the tops of a mix that is far too loud, so it is left only the odd peak to catch.
+void Mixer::make_room(std::span<const Bid> winners, float elapsed_s) {
+    float power = 0;
+    float starting = 0;
+    for (const Bid& bid : winners) {
+        const bool is_loop = loops(bid.cue->clip);
+        const float loudness = is_loop && bid.voice != nullptr ? bid.loudness / holders_advantage : bid.loudness;
+        power += loudness * loudness;
+        if (!is_loop && bid.voice == nullptr) starting += loudness;
+    }
+    const float room = 1 / std::max({1.0F, std::sqrt(power), in_step * starting});
+    mix_gain_ = std::min(room, glm::mix(1.0F, mix_gain_, std::exp(-elapsed_s / recovery_s)));
+}
+
 void Mixer::play(std::span<const Cue> cues, const Listener& listener, float volume, float elapsed_s, float time_scale) {
     device_.make_current();
     bids_.clear();
@@ -147,6 +179,7 @@ void Mixer::play(std::span<const Cue> cues, const Listener& listener, float volu
     }
     const auto winners = static_cast<std::ptrdiff_t>(std::min(bids_.size(), most_winners));
     std::ranges::partial_sort(bids_, bids_.begin() + winners, std::greater{}, &Bid::loudness);
+    make_room(std::span(bids_).first(winners), elapsed_s);
 
     for (Voice& voice : voices_) voice.is_wanted = false;
     // A shot cannot wait for a voice, as a loop can.
@@ -161,7 +194,7 @@ void Mixer::play(std::span<const Cue> cues, const Listener& listener, float volu
     }
 
     if (volume > 0) volume_ = volume;
-    alListenerf(AL_GAIN, headroom * volume_);
+    alListenerf(AL_GAIN, headroom * mix_gain_ * volume_);
     place(listener, time_scale_);
     for (Voice& voice : voices_) {
         if (voice.take != nullptr) steer(voice, elapsed_s);

@@ -42,6 +42,7 @@ private:
     };
 
     void collect_bids(std::span<const Cue> cues, Vec3 ear_m);
+    void make_room(std::span<const Bid> winners, float elapsed_s);
     Voice* start(const Cue& cue);
     void steer(Voice& voice, float elapsed_s);
     static void release(Voice& voice);
@@ -53,6 +54,7 @@ private:
     std::vector<Bid> bids_;
     Dice dice_{1};
     float volume_ = 0;
+    float mix_gain_ = 1;   // less while so much sounds that it would clip
     float time_scale_ = 1; // the last that was not zero
 };
 

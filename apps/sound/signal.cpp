@@ -86,8 +86,10 @@ Signal wander(float length_s, float rate_hz, Dice& dice) {
     Signal signal = silence(length_s);
     for (std::size_t index = 0; index < signal.size(); ++index) {
         const std::size_t knot = index * knots.size() / signal.size();
-        const float along = static_cast<float>(index * knots.size() % signal.size()) / static_cast<float>(signal.size());
-        signal[index] = glm::mix(knots[knot], knots[(knot + 1) % knots.size()], glm::smoothstep(0.0F, 1.0F, along)) - mean;
+        const float along =
+            static_cast<float>(index * knots.size() % signal.size()) / static_cast<float>(signal.size());
+        signal[index] =
+            glm::mix(knots[knot], knots[(knot + 1) % knots.size()], glm::smoothstep(0.0F, 1.0F, along)) - mean;
     }
     return signal;
 }

@@ -8,8 +8,10 @@ namespace crumple::sound {
 
 struct Sound::State {
     explicit State(Result<Device> device) {
-        if (device) mixer.emplace(*std::move(device));
-        else problem = device.error().message;
+        if (device)
+            mixer.emplace(*std::move(device));
+        else
+            problem = device.error().message;
     }
 
     std::optional<Mixer> mixer;

@@ -1,4 +1,4 @@
-// The sound of a world of cars, synthesised and played through OpenAL. See docs/sound.md.
+// The sound of a world of cars, synthesised and played through OpenAL. See docs/sandbox.md.
 #pragma once
 
 #include <crumple/paint.hpp>

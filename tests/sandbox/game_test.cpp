@@ -7,17 +7,6 @@
 namespace crumple::sandbox {
 namespace {
 
-const Input throttle{.arrows = {.up = true}};
-const Input brake{.arrows = {.down = true}};
-
-void hold(Game& game, const Input& input, double duration_s, int rate_hz = 60) {
-    for (long frame = 0; frame < std::lround(duration_s * rate_hz); ++frame) game.update(input, 1.0 / rate_hz);
-}
-
-void press(Game& game, Action action) {
-    game.update({.actions = {action}}, 0);
-}
-
 void finish_loading(Game& game) {
     while (game.garage().progress()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));

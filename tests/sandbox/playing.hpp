@@ -27,6 +27,17 @@ inline std::filesystem::path written(const std::filesystem::path& file, std::str
     return file;
 }
 
+inline const Input throttle{.arrows = {.up = true}};
+inline const Input brake{.arrows = {.down = true}};
+
+inline void hold(Game& game, const Input& input, double duration_s, int rate_hz = 60) {
+    for (long frame = 0; frame < std::lround(duration_s * rate_hz); ++frame) game.update(input, 1.0 / rate_hz);
+}
+
+inline void press(Game& game, Action action) {
+    game.update({.actions = {action}}, 0);
+}
+
 inline Dashboard dashboard_of(const Game& game) {
     return dashboard(game.world(), game.player().id);
 }

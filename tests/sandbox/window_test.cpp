@@ -28,6 +28,9 @@ namespace {
 
 constexpr Uint64 patience_ms = 120'000; // only a failure waits this long
 
+// So that no test is heard. OpenAL reads this once, in whichever test first uses it.
+const bool is_unheard = setenv("ALSOFT_DRIVERS", "null", 1) == 0;
+
 bool succeeds(const std::string& command) {
     return std::system(command.c_str()) == 0; // NOLINT(bugprone-command-processor): the commands are fixed
 }
@@ -73,6 +76,7 @@ protected:
         if (!succeeds("command -v Xvfb >/dev/null && command -v xdotool >/dev/null"))
             GTEST_SKIP() << "Xvfb or xdotool is not installed";
         drivers_loaded = true;
+        ASSERT_TRUE(is_unheard);
         server.emplace();
         ASSERT_TRUE(has_display());
         std::filesystem::create_directory(folder / "here");
@@ -150,6 +154,11 @@ TEST_F(SandboxWindow, KeysAndMouseDriveCrashInspectAndRestart) {
 
     send("keydown w");
     play_for(3.5);
+    app->play_sound(frame_s);
+    EXPECT_GT(app->speakers()->voices(), 0);
+    send("key u");
+    app->play_sound(1);
+    EXPECT_EQ(app->speakers()->voices(), 0);
     send("keyup w key p key l");
     EXPECT_LT(health_of(game()).sides[static_cast<int>(Side::front)], 0.95F);
     EXPECT_GT(draw(is_crushed_link), 20);
@@ -162,6 +171,17 @@ TEST_F(SandboxWindow, KeysAndMouseDriveCrashInspectAndRestart) {
     const float camera_x_m = game().cameras.camera().position_m.x;
     send("mousemove --window " + window_id + " 200 150 mousedown 1 mousemove_relative 60 0 mouseup 1");
     EXPECT_GT(game().cameras.camera().position_m.x, camera_x_m + 1);
+
+    // A click a quarter of the way along the replay's bar goes there.
+    send("key i");
+    ASSERT_NE(game().replay(), nullptr);
+    for (int frame = 0; frame < 2; ++frame) draw();
+    send("mousemove --window " + window_id + " 109 274 click 1");
+    for (int frame = 0; frame < 5 && !game().replay()->is_paused(); ++frame) draw();
+    EXPECT_NEAR(game().replay()->time_s() / game().world().time_s(), 0.25, 0.03);
+    send("key Escape");
+    EXPECT_EQ(game().replay(), nullptr);
+    for (int frame = 0; frame < 2; ++frame) draw();
 
     // A drag uses no tool, and a click does.
     const std::size_t hits = game().hit_log().hits().size();

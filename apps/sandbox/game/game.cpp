@@ -45,14 +45,15 @@ Game::Game(Scene scene, Session session, Garage garage, int picked_car)
     settings.damage = scene_.cars.front().def.damage;
     settings.paint_colour = scene_.cars.front().def.paint_colour;
     if (offers(HandlingChoice::scene)) handling_ = HandlingChoice::scene;
+    awaits_start_ = derby() != nullptr && !is_online();
     announce_car();
     update({}, 0);
 }
 
 Result<Game> Game::create(const PlayOptions& options) {
     const fs::path proving_ground = (options.stock_folder / "../scenes/proving_ground.toml").lexically_normal();
-    Result<Scene> scene =
-        read_scene(options.scene_file.empty() ? proving_ground : options.scene_file, options.stock_folder);
+    Result<Scene> scene = read_scene(options.scene_file.empty() ? proving_ground : options.scene_file,
+                                     options.stock_folder, options.derby_cars);
     if (!scene) return scene.error();
     Garage garage(options.stock_folder);
     Result<GarageCar> car = first_car(options, *scene, garage);
@@ -62,6 +63,7 @@ Result<Game> Game::create(const PlayOptions& options) {
     if (!session) return session.error();
     const int index = garage.park(*std::move(car));
     Game game(*std::move(scene), *std::move(session), std::move(garage), index);
+    game.settings.volume = options.volume;
     if (options.handling_file.empty()) return game;
     if (const Status watched = game.watch_handling(options.handling_file); !watched) return watched.error();
     return game;
@@ -79,18 +81,36 @@ void Game::update(const Input& input, double elapsed_s) {
 
     if (is_online()) hear_company();
     const Controls controls = controls_from(input);
-    for (; steps_due_ > 0; --steps_due_) take_events(session_.step(controls));
-    if (!settings.paused) {
-        take_events(session_.advance(elapsed_s / slow_motion_divisors[settings.slow_motion], controls));
-        feed_.pass_time(frame_s);
+    const bool driving = !replay_ && !settings.paused && !is_out() && (controls.throttle > 0 || controls.brake > 0);
+    if (driving) watch({});
+    if (driving && std::exchange(awaits_start_, false) && !std::exchange(has_driven_, true)) settings.show_help = false;
+    heard_.events.clear();
+    if (replay_) {
+        run_replay(controls, elapsed_s);
+    } else {
+        run(controls, elapsed_s);
     }
-    frame_ = session_.frame();
+    had_handbrake_ = controls.handbrake > 0;
 
-    const bool driving = !settings.paused && (controls.throttle > 0 || controls.brake > 0);
-    cameras.update(player(), camera_input(input, cameras.mode() == CameraMode::free, frame_s), driving, frame_s,
+    cameras.update(watched(), camera_input(input, cameras.mode() == CameraMode::free, frame_s), driving, frame_s,
                    [&](Vec3 from_m, Vec3 to_m) { return session_.clear_share(from_m, to_m); });
+    place_listener();
     if (driving && glm::length(player().velocity_mps) > driven_off_mps && !std::exchange(has_driven_, true))
         settings.show_help = false;
+}
+
+void Game::run(const Controls& controls, double elapsed_s) {
+    const std::optional<DerbyState> before = derby() != nullptr ? std::optional(*derby()) : std::nullopt;
+    const bool runs = !settings.paused && !awaits_start_;
+    const int divisor = slow_motion_divisors[settings.slow_motion];
+    for (; steps_due_ > 0; --steps_due_) take_events(session_.step(controls));
+    if (runs) take_events(session_.advance(elapsed_s / divisor, controls));
+    if (!settings.paused) feed_.pass_time(static_cast<float>(elapsed_s));
+    if (before) report_derby(scene_, *before, *derby(), feed_);
+    frame_ = session_.frame();
+    heard_.readings = sound::take_readings(world());
+    heard_.time_scale = settings.paused ? 0 : 1 / static_cast<float>(divisor);
+    may_wind_ = controls.steer == 0;
 }
 
 void Game::hear_company() {
@@ -117,15 +137,19 @@ Controls Game::controls_from(const Input& input) {
 }
 
 void Game::take_events(const std::vector<Event>& events) {
+    // A driver in a derby has to see ahead.
+    const bool shows_dents = !watched_ && (derby() == nullptr || derby()->phase == DerbyPhase::over);
+    heard_.events.insert(heard_.events.end(), events.begin(), events.end());
     for (const Event& event : events) {
         if (event.car && event.car != session_.player()) continue;
         feed_.report(event, world());
-        if (event.type == EventType::impact && event.other_body && event.closing_speed_mps > denting_mps)
+        if (shows_dents && event.type == EventType::impact && event.other_body && event.closing_speed_mps > denting_mps)
             cameras.show_dent(world().status(event.car)->state.pose.to_local(event.point_m));
     }
 }
 
 void Game::perform(Action action) {
+    if (replay_ && perform_in_replay(action)) return;
     switch (action) {
         case Action::restart:
             restart(scene_.cars.front().def.model);
@@ -178,6 +202,17 @@ void Game::perform(Action action) {
             settings.show_help = !settings.show_help;
             has_driven_ = true; // from now on, only the player hides it
             break;
+        case Action::replay:
+            open_replay();
+            break;
+        case Action::watch_next:
+            watch_next();
+            break;
+        case Action::mute:
+            settings.muted = !settings.muted;
+            feed_.say(settings.muted ? "Sound off" : "Sound on", false, "sound");
+            break;
+        case Action::back:
         case Action::settings:
             settings.show_settings = !settings.show_settings;
             break;
@@ -224,6 +259,8 @@ bool Game::restart(const SharedCarModel& model) {
     }
     const bool changes_car = model != scene_.cars.front().def.model;
     if (!changes_car) carry_zones_to(*session);
+    close_replay();
+    watch({});
     scene_ = std::move(scene);
     session_ = *std::move(session);
     feed_ = {};

@@ -23,7 +23,7 @@ bool Game::accept(const Status& status) {
 
 void Game::use_tool(Vec2 place) {
     const ToolSettings& tools = settings.tools;
-    if (tools.chosen == Tool::none || is_for_the_server()) return;
+    if (tools.chosen == Tool::none || replay_ || is_for_the_server()) return;
     const Ray ray = ray_through(cameras.camera(), place);
     const std::optional<float> scenery_m = session_.scenery_distance_m(ray.from_m, ray.direction * farthest_click_m);
     std::optional<CarPick> pick = pick_in(frame_, ray);
@@ -57,6 +57,7 @@ void Game::use_tool(Vec2 place) {
 
 void Game::order(const Job& job) {
     if (is_for_the_server()) return;
+    close_replay();
     error.clear();
     if (!accept(do_job(session_.world(), session_.player(), job, settings.tools.straighten_s))) return;
     if (job.kind == JobKind::repair_all) {
@@ -69,6 +70,7 @@ void Game::order(const Job& job) {
 
 void Game::same_hits_again() {
     if (is_for_the_server()) return;
+    close_replay();
     accept(session_.hit_log().replay(session_.world()));
     session_.show_at_once();
     feed_ = {};
@@ -110,13 +112,16 @@ void Game::carry_zones_to(Session& next) {
 std::vector<DebugLine> Game::overlays() {
     std::vector<DebugLine> lines;
     const Vec3 eye_m = cameras.camera().position_m;
-    if (settings.show_sections) section_lines_.add(world(), player(), eye_m, lines);
-    for (const CarView& car : frame_.cars) {
+    // The tape has only shapes, so a replay shows the lattice without its loads, and no other view.
+    if (settings.show_sections && !replay_) section_lines_.add(world(), player(), eye_m, lines);
+    for (const CarView& car : frame().cars) {
         if (car.id != player().id && glm::distance(car.pose.position_m, eye_m) > lattice_range_m) continue;
         if (settings.show_lattice) {
-            const std::vector<DebugLine> own = lattice_lines(car, world().link_states(car.id));
+            const std::vector<DebugLine> own =
+                replay_ ? lattice_lines(car) : lattice_lines(car, world().link_states(car.id));
             lines.insert(lines.end(), own.begin(), own.end());
         }
+        if (replay_) continue;
         if (settings.show_zones) add_zone_lines(world(), car, lines);
         if (settings.show_hits) add_hit_lines(hit_log().hits(), car, lines);
     }

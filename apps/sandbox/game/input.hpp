@@ -25,6 +25,10 @@ enum class Action : std::uint8_t {
     toggle_gearbox,
     help,
     settings,
+    replay,
+    watch_next,
+    mute,
+    back, // out of a replay, or else into or out of the settings
     quit,
 };
 

@@ -42,6 +42,7 @@ Session::Session(std::unique_ptr<Simulation> simulation, std::unique_ptr<Company
     simulation_->release(player());
     // Otherwise the first crash would stutter. A model whose paint cannot be marked is still good to drive.
     std::ignore = prepare_paint(world(), player());
+    tape_->record(later_, {}, {});
 }
 
 Result<Session> Session::create(const Scene& scene, const PlayOptions& options) {
@@ -70,6 +71,8 @@ void Session::take_given_car() {
 }
 
 void Session::tick(const Controls& controls, std::vector<Event>& events) {
+    // At every tick, since a derby takes them away while the car must stand.
+    set_controls(world(), player(), controls);
     if (company_) company_->before_tick(controls);
     if (is_guest()) take_given_car();
     hit_log_.carry_on(world());
@@ -80,12 +83,12 @@ void Session::tick(const Controls& controls, std::vector<Event>& events) {
     }
     events.insert(events.end(), world().events().begin(), world().events().end());
     earlier_ = std::exchange(later_, capture());
+    if (!company_) tape_->record(later_, world().events(), sound::take_readings(world()));
     const bool fell_off_the_edge = world().status(player())->state.velocity_mps.y < -lost_falling_mps;
     if (fell_off_the_edge && !is_guest()) place_player(start_.state.pose);
 }
 
 std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) {
-    set_controls(world(), player(), controls);
     std::vector<Event> events;
     const double tick_s = world().tick_s();
     unspent_s_ += elapsed_s;
@@ -97,7 +100,6 @@ std::vector<Event> Session::advance(double elapsed_s, const Controls& controls) 
 }
 
 std::vector<Event> Session::step(const Controls& controls) {
-    set_controls(world(), player(), controls);
     std::vector<Event> events;
     tick(controls, events);
     unspent_s_ = world().tick_s();

@@ -3,6 +3,7 @@
 
 #include "game/company.hpp"
 #include "game/hit_log.hpp"
+#include "game/tape.hpp"
 
 #include <crumple/scene.hpp>
 
@@ -35,6 +36,9 @@ public:
     const World& world() const { return simulation_->world(); }
     // In the scene's order.
     const std::vector<CarId>& cars() const { return simulation_->cars(); }
+    const DerbyState* derby() const { return simulation_->derby(); }
+    // Only of a game that is played alone.
+    const Tape& tape() const { return *tape_; }
     CarId player() const { return player_; }
     // Null when playing alone.
     Company* company() const { return company_.get(); }
@@ -55,6 +59,7 @@ private:
     Frame earlier_;
     Frame later_;
     HitLog hit_log_;
+    std::unique_ptr<Tape> tape_ = std::make_unique<Tape>(); // a replay points to it
     double unspent_s_ = 0;
 };
 

@@ -35,6 +35,8 @@ struct Settings {
     PaintSettings paint;
     PaintLook paint_look;
     ToolSettings tools;
+    float volume = 1;
+    bool muted = false;
     bool manual_gears = false;
     bool paused = false;
     int slow_motion = 0; // in `slow_motion_divisors`

@@ -25,7 +25,7 @@ App::App(std::unique_ptr<Window> window, std::unique_ptr<ImguiPlatform> imgui, R
       imgui_(std::move(imgui)),
       renderer_(std::move(renderer)),
       quality_(options.quality, renderer_.software()) {
-    SDL_SetWindowTitle(window_->handle(), ("Crumple: " + game_.scene_name()).c_str());
+    SDL_SetWindowTitle(window_->handle(), ("Crumple: " + game_.scene().name).c_str());
     SDL_ShowWindow(window_->handle());
     SDL_SyncWindow(window_->handle());
     // The first frame compiles the shaders, which takes a software renderer many seconds.
@@ -57,6 +57,16 @@ void App::update(double elapsed_s) {
     game_.update(devices_.read(scene_width_), elapsed_s);
 }
 
+void App::play_sound(float elapsed_s, bool is_shown) {
+    const float volume = game_.settings.muted ? 0 : game_.settings.volume;
+    if (!sound_ && volume > 0) sound_ = sound::Sound::open();
+    if (!sound_) return;
+    const Heard& heard = game_.heard();
+    sound_->set_volume(volume);
+    sound_->update(game_.frame(), heard.events, heard.readings, heard.listener, elapsed_s,
+                   is_shown ? heard.time_scale : 0);
+}
+
 Status App::draw_scene(int width_px) {
     RenderOptions options{.quality = quality_.current().quality,
                           .resolution_scale = quality_.current().resolution_scale,
@@ -70,9 +80,13 @@ Status App::draw_scene(int width_px) {
 
 Status App::draw(float elapsed_s) {
     imgui_->begin_frame(elapsed_s);
-    const float right_px = draw_settings(game_, quality_);
+    const float right_px = draw_settings(game_, quality_, sound_ ? sound_->problem() : "");
     scene_width_ = right_px / static_cast<float>(std::max(window_->size_px().y, 1));
-    draw_instruments(game_, right_px);
+    if (game_.replay() != nullptr) {
+        draw_replay_bar(game_, right_px);
+    } else if (game_.watched().id == game_.player().id) {
+        draw_instruments(game_, right_px);
+    }
     draw_notices(game_, devices_, right_px);
     Status drawn = draw_scene(std::max(static_cast<int>(right_px), 1));
     imgui_->end_frame();
@@ -91,9 +105,11 @@ Status App::run() {
         if ((flags & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_OCCLUDED)) != 0) {
             SDL_Delay(minimised_wait_ms);
             update(game_.is_online() ? elapsed_s : 0);
+            play_sound(static_cast<float>(elapsed_s), false);
             continue;
         }
         update(elapsed_s);
+        play_sound(static_cast<float>(elapsed_s));
         const double drawing_from_s = now_s();
         if (Status drawn = draw(static_cast<float>(elapsed_s)); !drawn) return drawn;
         present();

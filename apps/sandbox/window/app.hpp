@@ -17,10 +17,14 @@ public:
 
     // The parts of a frame.
     void update(double elapsed_s);
+    // `is_shown` false fades it out.
+    void play_sound(float elapsed_s, bool is_shown = true);
     Status draw(float elapsed_s);
     void present();
 
     const Game& game() const { return game_; }
+    // Unset until there has first been something to hear.
+    const std::optional<sound::Sound>& speakers() const { return sound_; }
     const Window& window() const { return *window_; }
 
 private:
@@ -32,6 +36,7 @@ private:
     std::unique_ptr<Window> window_;
     std::unique_ptr<ImguiPlatform> imgui_;
     Renderer renderer_;
+    std::optional<sound::Sound> sound_;
     Devices devices_;
     QualityControl quality_;
     float scene_width_ = 0; // as last drawn, in window heights

@@ -22,6 +22,8 @@ constexpr auto bindings = std::to_array<Binding>({
     {Action::repair, SDL_SCANCODE_M, no_button, "Mend the car"},
     {Action::next_tool, SDL_SCANCODE_V, no_button, "Hit, blast, straighten"},
     {Action::next_camera, SDL_SCANCODE_C, SDL_GAMEPAD_BUTTON_NORTH, "Camera"},
+    {Action::watch_next, SDL_SCANCODE_K, no_button, "Watch another car"},
+    {Action::replay, SDL_SCANCODE_I, no_button, "Instant replay"},
     {Action::next_car, SDL_SCANCODE_N, SDL_GAMEPAD_BUTTON_DPAD_RIGHT, "Next car"},
     {Action::next_handling, SDL_SCANCODE_B, SDL_GAMEPAD_BUTTON_DPAD_LEFT, "Handling"},
     {Action::slow_motion, SDL_SCANCODE_T, SDL_GAMEPAD_BUTTON_DPAD_DOWN, "Slow motion"},
@@ -31,6 +33,7 @@ constexpr auto bindings = std::to_array<Binding>({
     {Action::gear_up, SDL_SCANCODE_X, SDL_GAMEPAD_BUTTON_RIGHT_SHOULDER, "Gear up"},
     {Action::gear_down, SDL_SCANCODE_Z, SDL_GAMEPAD_BUTTON_LEFT_SHOULDER, "Gear down"},
     {Action::toggle_gearbox, SDL_SCANCODE_G, SDL_GAMEPAD_BUTTON_EAST, "Auto or manual"},
+    {Action::mute, SDL_SCANCODE_U, no_button, "Mute"},
     {Action::settings, SDL_SCANCODE_TAB, no_button, "Cars, garage, tuning"},
     {Action::help, SDL_SCANCODE_H, SDL_GAMEPAD_BUTTON_RIGHT_STICK, "This help"},
 });
@@ -123,7 +126,7 @@ void Devices::press(const SDL_KeyboardEvent& event) {
     }
     held_[event.scancode] = tapped_[event.scancode] = true;
     SDL_Scancode key = event.scancode;
-    if (key == SDL_SCANCODE_ESCAPE) key = SDL_SCANCODE_TAB;
+    if (key == SDL_SCANCODE_ESCAPE && !event.repeat) pending_.actions.push_back(Action::back);
     if (key == SDL_SCANCODE_F1) key = SDL_SCANCODE_H;
     const auto* binding = std::ranges::find(bindings, key, &Binding::key);
     if (binding != bindings.end() && (!event.repeat || binding->action == Action::single_step))

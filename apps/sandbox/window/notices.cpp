@@ -49,8 +49,10 @@ void draw_help(const Game& game, const Devices& devices) {
         ImGui::TextDisabled("Drop a car model here to drive it");
         return;
     }
-    for (const auto& [action, word] :
-         {std::pair(Action::help, "help"), {Action::restart, "restart"}, {Action::settings, "settings"}}) {
+    for (const auto& [action, word] : {std::pair(Action::help, "help"),
+                                       {Action::restart, "restart"},
+                                       {Action::replay, "replay"},
+                                       {Action::settings, "settings"}}) {
         if (action != Action::help) ImGui::SameLine(0, ImGui::GetFontSize());
         ImGui::TextColored(key_colour, "%s", Devices::key_for(action).c_str());
         ImGui::SameLine();
@@ -94,6 +96,17 @@ std::vector<std::string> status_lines(const Game& game) {
             fmt::format("{} [{}]", tool_hints[static_cast<int>(settings.tools.chosen)], key(Action::next_tool)));
     }
     const CarView& car = game.player();
+    if (game.watched().id != car.id) {
+        lines.push_back(fmt::format("Watching another car: [{}] next{}", key(Action::watch_next),
+                                    game.is_out() ? "" : ", a pedal for your own"));
+    }
+    const bool is_over = game.derby() != nullptr && game.derby()->phase == DerbyPhase::over;
+    if (is_over || game.is_out()) {
+        lines.push_back(fmt::format("[{}] starts a new derby", key(Action::restart)));
+        if (game.watched().id == car.id)
+            lines.push_back(fmt::format("[{}] watches the {}", key(Action::watch_next), is_over ? "others" : "leader"));
+        return lines;
+    }
     const auto useless_wheels =
         std::ranges::count_if(car.wheels, [](const WheelView& wheel) { return wheel.jammed || wheel.lost; });
     if (!dashboard(game.world(), car.id).engine_running || 2 * useless_wheels >= std::ssize(car.wheels)) {
@@ -107,6 +120,7 @@ std::vector<std::string> status_lines(const Game& game) {
 }
 
 void draw_feed(const Game& game, ImVec2 corner_px) {
+    if (game.replay() != nullptr) return;
     const std::vector<std::string> status = status_lines(game);
     if (status.empty() && game.feed().lines().empty() && !game.settings.show_lattice) return;
     begin_notice("feed", corner_px, {1, 0});
@@ -154,8 +168,12 @@ void draw_notices(Game& game, const Devices& devices, float right_px) {
     const float margin_px = notice_margin_em * em_px;
     const float bottom_px = ImGui::GetIO().DisplaySize.y;
     float feed_top_px = margin_px;
+    std::optional<DerbyBoard> board;
+    if (game.derby() != nullptr && game.replay() == nullptr) board = derby_board(game.scene(), *game.derby());
+    if (board) draw_derby(game, *board, right_px);
     if (right_px >= least_help_room_em * em_px) {
         begin_notice("help", {margin_px, margin_px}, {0, 0});
+        if (board && !game.settings.show_help) draw_standings(game, *board);
         draw_help(game, devices);
         constexpr float widest_feed_em = 23;
         const bool in_the_way = ImGui::GetWindowWidth() + widest_feed_em * em_px > right_px;

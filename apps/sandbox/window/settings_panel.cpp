@@ -51,6 +51,13 @@ void draw_view(Game& game, QualityControl& quality) {
     ImGui::TextDisabled("%.0f frames/s", ImGui::GetIO().Framerate);
 }
 
+void draw_sound(Settings& settings, const std::string& problem) {
+    ImGui::SeparatorText("Sound");
+    slider("Volume", settings.volume, 0, 1);
+    ImGui::Checkbox("Mute", &settings.muted);
+    if (!problem.empty()) ImGui::TextDisabled("%s", problem.c_str());
+}
+
 void draw_buttons(Game& game) {
     for (const auto& [label, action] : {std::pair("Close", Action::settings),
                                         {"Restart", Action::restart},
@@ -77,7 +84,7 @@ void draw_page(const char* name, const Draw& draw) {
 
 } // namespace
 
-float draw_settings(Game& game, QualityControl& quality) {
+float draw_settings(Game& game, QualityControl& quality, const std::string& sound_problem) {
     const ImVec2 window_px = ImGui::GetIO().DisplaySize;
     if (!game.settings.show_settings) return window_px.x;
     const float width_px = std::min(width_em * ImGui::GetFontSize(), window_px.x);
@@ -95,6 +102,7 @@ float draw_settings(Game& game, QualityControl& quality) {
             draw_cars(game);
             draw_driving(game);
             draw_view(game, quality);
+            draw_sound(game.settings, sound_problem);
         });
         draw_page("Garage", [&] { draw_garage_page(game); });
         draw_page("Damage", [&] { draw_damage_page(game); });

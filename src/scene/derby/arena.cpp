@@ -84,7 +84,8 @@ void add_wall(Scene& scene, float radius_m) {
         const float heading_rad = step_rad * static_cast<float>(index);
         // Overlapping tops at one height would flicker.
         const float sunk_m = index % 2 == 0 ? 0 : 0.02F;
-        const Vec3 centre_m = along(heading_rad, radius_m + block.size_m.z / 2) + Vec3(0, block.size_m.y / 2 - sunk_m, 0);
+        const Vec3 centre_m =
+            along(heading_rad, radius_m + block.size_m.z / 2) + Vec3(0, block.size_m.y / 2 - sunk_m, 0);
         scene.props.push_back({.body = {block, {{centre_m, facing(heading_rad)}}, Motion::fixed, 0, wall_friction},
                                .colour = index % 2 == 0 ? Vec3(0.7F) : Vec3(0.5F, 0.04F, 0.03F),
                                .look = look});
@@ -98,8 +99,8 @@ void add_block(TriangleMesh& mesh, Vec3 centre_m, Vec3 size_m) {
             for (const float x : {-0.5F, 0.5F}) mesh.vertices_m.push_back(centre_m + Vec3(x, y, z) * size_m);
         }
     }
-    for (const std::uint32_t corner : {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 4, 6, 0, 6, 2,
-                                       1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3})
+    for (const std::uint32_t corner :
+         {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3})
         mesh.indices.push_back(first + corner);
 }
 
@@ -229,7 +230,8 @@ float arena_radius_m(const DerbyDef& def) {
 
 Result<Scene> derby_scene(const DerbyDef& def) {
     constexpr float margin_m = 1000;
-    Scene made{.name = "Demolition derby", .props = {flat_ground(SurfaceId::dirt, 2 * (arena_radius_m(def) + margin_m))}};
+    Scene made{.name = "Demolition derby",
+               .props = {flat_ground(SurfaceId::dirt, 2 * (arena_radius_m(def) + margin_m))}};
     if (const Status added = scene::add_derby(made, def); !added) return added.error();
     return made;
 }

@@ -198,7 +198,8 @@ Controls Driver::head_for(const Rival& self, Vec2 aim_m, float speed_mps) const 
     const float steer = -steer_per_rad * (left_rad - damping_s * way_ * self.yaw_radps);
     controls.steer = wiggle_ != 0 ? wiggle_ : std::clamp(steer, -1.0F, 1.0F);
     if (way_ < 0) speed_mps = std::min(speed_mps, fastest_backwards_mps);
-    speed_mps = glm::mix(speed_mps, std::min(speed_mps, cornering_mps), glm::smoothstep(0.4F, 1.2F, std::abs(left_rad)));
+    speed_mps =
+        glm::mix(speed_mps, std::min(speed_mps, cornering_mps), glm::smoothstep(0.4F, 1.2F, std::abs(left_rad)));
     controls.throttle = std::clamp(pedal_per_mps * (speed_mps - now_mps), 0.0F, 1.0F);
     controls.brake = std::clamp(pedal_per_mps * (now_mps - speed_mps - 2), 0.0F, 1.0F);
     return controls;

@@ -26,8 +26,8 @@ private:
     struct Seat {
         scene::Driver driver;
         bool is_released = false;
-        Car* car = nullptr;  // looked up again on each side of a tick; null once it is removed
-        Vec2 anchor_m{0};    // where it was when it last counted as moving
+        Car* car = nullptr;    // looked up again on each side of a tick; null once it is removed
+        Vec2 anchor_m{0};      // where it was when it last counted as moving
         float lost_health = 0; // summed over its sides, when it was last inspected
         float nose_hurt = 0;
         float inspect_at_s = infinity;
