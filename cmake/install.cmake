@@ -105,6 +105,16 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
         POST_EXCLUDE_REGEXES "^(/usr(/local)?)?/lib")
 endif()
 
+if(CMAKE_CXX_COMPILER MATCHES "^(.+)/bin/[^/]+-conda-")
+    set(compiled_in cli11 draco fmt glm imgui jolt-physics libhwy meshoptimizer nlohmann_json tomlplusplus)
+    install(CODE "set(environment [[${CMAKE_MATCH_1}]])
+        set(compiled_in ${compiled_in})
+        cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
+        cmake_path(APPEND prefix [[${bundle_folder}]] OUTPUT_VARIABLE bundle)
+        cmake_path(APPEND prefix [[${CMAKE_INSTALL_DOCDIR}]] licences OUTPUT_VARIABLE licences)
+        include([[${CMAKE_CURRENT_LIST_DIR}/package/install_licences.cmake]])")
+endif()
+
 configure_package_config_file(cmake/package/crumpleConfig.cmake.in package/crumpleConfig.cmake
     INSTALL_DESTINATION ${package_folder} PATH_VARS data_folder)
 write_basic_package_version_file(package/crumpleConfigVersion.cmake COMPATIBILITY SameMinorVersion)

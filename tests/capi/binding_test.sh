@@ -56,4 +56,11 @@ test_csharp_crashes_saves_and_replicates_under_mono() {
     expect grep -q "lattice  state $hash " c.txt
 }
 
+test_csharp_runs_the_manuals_sample() {
+    need_mono
+    cp "$BUILD/share/crumple/cars/sedan.crumple" .
+    run_csharp Manual >events.txt
+    expect grep -qx PartDetached events.txt
+}
+
 "$@"

@@ -32,10 +32,20 @@ check_installed_tool() {
     expect lacks -rF -e "$CMAKE_PREFIX_PATH/" -e "$source_root/" "$prefix"/lib/{cmake,pkgconfig}
 }
 
+check_licences() {
+    local licences=$prefix/share/doc/crumple/licences library name
+    for library in "$prefix"/lib/crumple/*; do
+        expect grep -qF " ${library##*/}" "$licences/README.md"
+    done
+    for name in cli11 glm jolt-physics libhwy libstdcxx $(grep -oP '^\| \[\K[^]]+' "$licences/README.md"); do
+        expect test -n "$(find "$licences/$name" -type f -size +0)"
+    done
+}
+
 check_find_package() {
     local configure=(cmake -S consumer "-DCMAKE_PREFIX_PATH=$prefix")
     without "${tool_packages[@]}"
-    "${configure[@]}" -B game '-DCOMPONENTS=runtime;jolt' "${hidden[@]}"
+    "${configure[@]}" -B game "${hidden[@]}"
     cmake --build game
     crashed=$(game/game "$prefix/share/crumple/cars/sedan.crumple")
     expect_failure 'it needs assimp' "${configure[@]}" -B game -DCOMPONENTS=baker
@@ -85,6 +95,7 @@ test_the_archive_works_elsewhere() {
     rm -r archive
 
     check_installed_tool
+    check_licences
     check_find_package
     check_c_api
     link_with_pkg_config consumer/game.cpp crumple-jolt

@@ -1,4 +1,4 @@
-// The crash rigs against the figures of real cars, in docs/crash-tests.md.
+// The crash rigs against the figures of real cars, in docs/real-cars.md.
 #include "yard.hpp"
 
 namespace crumple::test {

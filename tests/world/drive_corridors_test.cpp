@@ -1,4 +1,4 @@
-// What real cars do on all-season tyres; docs/driving.md says which ranges are measured and which are estimates.
+// What real cars do on all-season tyres; docs/real-cars.md says which ranges are measured.
 #include "test_drive.hpp"
 
 #include <crumple/tools/drive_tests.hpp>
