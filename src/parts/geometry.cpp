@@ -35,7 +35,8 @@ std::vector<Facet> outer_facets(const CarModel& model, int part, bool skin_only)
             const Vec3 doubled = glm::cross(b - a, c - a);
             const Vec3 centre_m = (a + b + c) / 3.0F;
             const Vec3 on_spine_m(0, 0.7F * half_m.y, std::clamp(centre_m.z, -spine_m, spine_m));
-            if (glm::dot(doubled, centre_m - on_spine_m) <= 0) continue;
+            // A sliver's area can round to zero, and a part's figures are averaged by area.
+            if (glm::dot(doubled, centre_m - on_spine_m) <= 0 || glm::length(doubled) == 0) continue;
             facets.push_back({centre_m, direction_or(doubled, Vec3(0)), 0.5F * glm::length(doubled)});
         }
     }

@@ -31,5 +31,16 @@ TEST(FuzzFindings, AGreaterForceIsRefusedFromAGameAndFromAFile) {
     }
 }
 
+TEST(FuzzFindings, AMeshWithNoAreaLeavesACrashingCarFinite) {
+    for (std::size_t mesh = 0; mesh < toy_model()->meshes.size(); ++mesh) {
+        CarModel model = *toy_model();
+        // Each is flattened along one of its sides.
+        for (Vec3& position_m : model.meshes[mesh].surface.positions) position_m.y *= 1e-30F;
+        ToyWorld toys;
+        or_fail(toys.add_car(std::make_shared<const CarModel>(model)));
+        EXPECT_NO_THROW(toys.play(4)) << "mesh " << mesh;
+    }
+}
+
 } // namespace
 } // namespace crumple::test
