@@ -71,8 +71,12 @@ Status make_film(const std::filesystem::path& scene_file, const std::filesystem:
     if (!simulation) return simulation.error();
     Result<OffscreenRenderer> renderer = OffscreenRenderer::create();
     if (!renderer) return renderer.error();
+    WebPAnimEncoderOptions encoding;
+    if (WebPAnimEncoderOptionsInit(&encoding) == 0) return Error{"libwebp is not the version of its headers"};
+    // Every frame is whole. Otherwise blocks that barely change are kept, and show as stale squares.
+    encoding.kmax = 1;
     const std::unique_ptr<WebPAnimEncoder, void (*)(WebPAnimEncoder*)> encoder(
-        WebPAnimEncoderNew(width_px, height_px, nullptr), WebPAnimEncoderDelete);
+        WebPAnimEncoderNew(width_px, height_px, &encoding), WebPAnimEncoderDelete);
     if (!encoder) return Error{"libwebp cannot start an animation"};
 
     const RenderOptions look{.quality = RenderQuality::medium, .resolution_scale = 1.5F, .reflections_per_frame = 0};
