@@ -47,13 +47,10 @@ bool Seat::strain(const Geometry& geometry, std::span<const Vec3> nodes_m, std::
         own_centre_m += weight_of(probe) * own_m[probe];
     }
     own_centre_m /= whole;
-    thread_local std::vector<Vec3> under_m;
-    under_m.resize(count);
     Vec3 body_centre_m(0);
     Mat3 correlation(0);
     for (std::size_t probe = 0; probe < count; ++probe) {
-        under_m[probe] = geometry.probes[probe].under(nodes_m);
-        const Vec3 weighted_m = under_m[probe] * (weight_of(probe) / whole);
+        const Vec3 weighted_m = geometry.probes[probe].under(nodes_m) * (weight_of(probe) / whole);
         body_centre_m += weighted_m;
         correlation += glm::outerProduct(weighted_m, own_m[probe] - own_centre_m);
     }
@@ -66,7 +63,7 @@ bool Seat::strain(const Geometry& geometry, std::span<const Vec3> nodes_m, std::
         return gap_m * (excess_m / (excess_m + give_m) * dt_s / crumpling_s);
     };
     for (std::size_t probe = 0; probe < count; ++probe) {
-        const Vec3 gap_m = under_m[probe] - body_centre_m - turn * (own_m[probe] - own_centre_m);
+        const Vec3 gap_m = geometry.probes[probe].under(nodes_m) - body_centre_m - turn * (own_m[probe] - own_centre_m);
         own_m[probe] += crumpled_m(gap_m) * turn;
         if (probe >= geometry.joint_count) continue;
         const Vec3 behind_m = geometry.bracket_gap_m(probe, nodes_m) - own_m[count + probe];
