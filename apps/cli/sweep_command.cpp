@@ -22,6 +22,7 @@ struct SweepOptions {
     std::string folder;
     std::string shard = "1/1";
     std::optional<int> only;
+    bool no_images = false;
     int threads = 0;
     SweepDef def;
 };
@@ -95,23 +96,31 @@ Status conclude(const Result<SweepTally>& tally, const std::string& folder) {
     return Error{fmt::format("{} of {} crashes failed a check", tally->failed, tally->done)};
 }
 
-Status inspect(const SweepDef& def, int number, const fs::path& folder) {
+Status draw_sweep_crash(const SweepCrash& crash, const fs::path& file) {
+    CrashSheet sheet{.title = crash.title, .figures = crash.figures};
+    for (const Frame& frame : crash.frames) sheet.moments.push_back({frame, fmt::format("{:.2f} s", frame.time_s)});
+    const Result<Image> image = draw_crash_sheet(sheet);
+    if (!image) {
+        fmt::print(stderr, "crumple: there are no pictures: {}\n", image.error().message);
+        return {};
+    }
+    const Result<Bytes> png = encode_png(*image);
+    if (Status written = png ? write_file(file, *png) : png.error(); !written) return written;
+    fmt::print("The pictures are in {}\n", file.string());
+    return {};
+}
+
+Status inspect(const SweepDef& def, const SweepOptions& options) {
+    const int number = *options.only;
     const Result<SweepCrash> crash = inspect_crash(def, number);
     if (!crash) return crash.error();
     fmt::print("{}\n", crash->title);
     for (const std::string& line : crash->figures) fmt::print("  {}\n", line);
-    fs::path file = folder / fmt::format("crash-{}.csv", number);
+    fs::path file = fs::path(options.folder) / fmt::format("crash-{}.csv", number);
     if (Status written = write_file(file, crash->trace_csv); !written) return written;
     fmt::print("Each tick is in {}\n", file.string());
-    CrashSheet sheet{.title = crash->title, .figures = crash->figures};
-    for (const Frame& frame : crash->frames) sheet.moments.push_back({frame, fmt::format("{:.2f} s", frame.time_s)});
-    if (const Result<Image> image = draw_crash_sheet(sheet)) {
-        const Result<Bytes> png = encode_png(*image);
-        if (Status written = png ? write_file(file.replace_extension(".png"), *png) : png.error(); !written)
-            return written;
-        fmt::print("The pictures are in {}\n", file.string());
-    } else {
-        fmt::print(stderr, "crumple: there are no pictures: {}\n", image.error().message);
+    if (!options.no_images && !crash->frames.empty()) {
+        if (Status drawn = draw_sweep_crash(*crash, file.replace_extension(".png")); !drawn) return drawn;
     }
     return crash->failed ? Error{fmt::format("crash {} failed a check", number)} : Status();
 }
@@ -130,7 +139,7 @@ Status sweep(const SweepOptions& options) {
     for (const std::string& car : options.cars) {
         if (Status added = add_cars(car, def.cars); !added) return added;
     }
-    if (options.only) return inspect(def, *options.only, options.folder);
+    if (options.only) return inspect(def, options);
     run.progress = ProgressLine();
     return conclude(run_sweep(def, run), options.folder);
 }
@@ -165,7 +174,9 @@ std::function<Status()> declare_sweep(CLI::App& command) {
         ->capture_default_str();
     command.add_option("--shard", options->shard, "I/N runs the Ith of N equal shares");
     command.add_option("--threads", options->threads, "By default, one on each core")->check(CLI::Range(1, 1024));
-    command.add_option("--only", options->only, "Run the crash of this number alone, with a trace and pictures");
+    CLI::Option* only =
+        command.add_option("--only", options->only, "Run the crash of this number alone, with a trace and pictures");
+    command.add_flag("--no-images", options->no_images, "Leave out those pictures")->needs(only);
     const std::vector<CLI::Option*> of_a_run = command.get_options();
     CLI::Option* merge = command.add_option("--merge", options->merge, "Run nothing, and gather these shards' folders");
     for (CLI::Option* option : of_a_run) {

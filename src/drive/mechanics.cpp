@@ -91,7 +91,6 @@ void Mechanics::tear_off(std::span<Corner> corners, int wheel, std::vector<Fault
     CornerCondition& condition = corners[wheel].condition;
     if (!allowed.lost_wheels || condition.lost) return;
     condition.lost = true;
-    condition.jammed = false;
     faults.push_back({EventType::wheel_lost, wheel, corners[wheel].mount_m()});
 }
 
@@ -111,11 +110,11 @@ void Mechanics::inspect_corner(const BodyShape& shape, const BodyShape& repaired
     if (exceeds(arch.shift, as_repaired.shift, puncture_shift) ||
         exceeds(arch.squeeze, as_repaired.squeeze, puncture_squeeze))
         puncture(corners, wheel, faults);
-    if (exceeds(arch.shift, as_repaired.shift, tear_off_shift)) tear_off(corners, wheel, faults);
     if (arch.jams() && allowed.jammed_wheels && !condition.jammed && !condition.lost) {
         condition.jammed = true;
         faults.push_back({EventType::wheel_jammed, wheel, corners[wheel].mount_m()});
     }
+    if (exceeds(arch.shift, as_repaired.shift, tear_off_shift)) tear_off(corners, wheel, faults);
 }
 
 // On the bumper in front of the radiator, or behind it if the engine is at the back. `across` runs from -1 to 1.

@@ -268,8 +268,10 @@ private:
     void wake_neighbours(const JPH::Body& body) {
         JPH::AABox around_m = body.GetWorldSpaceBounds();
         around_m.ExpandBy(JPH::Vec3::sReplicate(0.6F));
-        const std::span<const JPH::BodyID> near = physics_->bodies_near(around_m);
-        physics_->bodies().ActivateBodies(near.data(), static_cast<int>(near.size()));
+        for (const JPH::BodyID id : physics_->bodies_near(around_m)) {
+            // A kinematic body would never sleep again, nor would anything that touches it.
+            if (physics_->body(id)->IsDynamic()) physics_->bodies().ActivateBody(id);
+        }
     }
 
     std::unique_ptr<Physics> physics_;

@@ -16,6 +16,8 @@ constexpr float travel_between_searches_m = 0.05F;
 // For nodes that speed up, or that the volume guard moves, between searches.
 constexpr float spare_reach_m = 0.03F;
 constexpr int guard_rounds = 24;
+// A corner this squashed shows that the guard is not keeping up.
+constexpr float losing_ratio = 0.17F;
 
 float fastest_node_mps(const Lattice& lattice, Vec3 reference_mps) {
     float squared = 0;
@@ -23,6 +25,49 @@ float fastest_node_mps(const Lattice& lattice, Vec3 reference_mps) {
         squared = std::max(squared, length_squared(lattice.velocity_mps[node] - reference_mps));
     }
     return std::sqrt(squared);
+}
+
+// Whether a car that pushes the body has something immovable behind it. Returns that car.
+const Lattice* backed_car(std::span<const Contact> contacts, const ObstacleMotion& motion) {
+    const Lattice* car = nullptr;
+    bool is_backed = false;
+    const Vec3 push = direction_or(motion.impulse_ns, Vec3(0));
+    for (const Contact& contact : contacts) {
+        if (contact.impulse_ns <= 0 || contact.obstacle == nullptr) continue;
+        if (contact.obstacle == &motion) car = contact.point.lattice;
+        is_backed |= contact.obstacle->body.inverse_mass == 0 && glm::dot(contact.normal, push) > 0.7F;
+    }
+    return is_backed ? car : nullptr;
+}
+
+// A car that is crushed solid against the ground or a wall passes a load straight through, but each round of the guard
+// passes on only the momentum of its nodes. So the heaviest body on such a car is slowed as if it weighed no more than
+// the car, and the ground takes the difference. It is never thrown back.
+void restore_braced(std::span<Contact> contacts, std::span<ObstacleMotion> motions, int substep) {
+    ObstacleMotion* load = nullptr;
+    for (ObstacleMotion& motion : motions) {
+        if (motion.body.inverse_mass == 0 || motion.impulse_ns == Vec3(0)) continue;
+        if (load == nullptr || motion.body.inverse_mass < load->body.inverse_mass) load = &motion;
+    }
+    const Vec3 before_ns = load != nullptr ? load->impulse_ns : Vec3(0);
+    const Vec3 before_nms = load != nullptr ? load->angular_impulse_nms : Vec3(0);
+    restore_contacts(contacts, substep);
+    const Lattice* car = load != nullptr ? backed_car(contacts, *load) : nullptr;
+    if (car == nullptr) return;
+    Obstacles::Body& body = load->body;
+    const Vec3 push_ns = load->impulse_ns - before_ns;
+    const Vec3 twist_nms = load->angular_impulse_nms - before_nms;
+    const Vec3 change_mps = push_ns * body.inverse_mass;
+    const Vec3 change_radps = body.inverse_inertia * twist_nms;
+    // So many more such pushes would leave the load with the least energy.
+    const float stopping = -(glm::dot(push_ns, body.velocity_mps) + glm::dot(twist_nms, body.spin_radps)) /
+                           std::max(glm::dot(push_ns, change_mps) + glm::dot(twist_nms, change_radps), 1e-12F);
+    const float more = std::min(stopping, 1 / (body.inverse_mass * car->structure->mass_kg) - 1);
+    if (more <= 0) return;
+    load->impulse_ns += more * push_ns;
+    load->angular_impulse_nms += more * twist_nms;
+    body.velocity_mps += more * change_mps;
+    body.spin_radps += more * change_radps;
 }
 
 } // namespace
@@ -179,7 +224,11 @@ void Island::guard_volumes(int substep, float dt_s) {
         for (std::size_t i = 0; i < lattices.size(); ++i)
             least_ratio = std::min(least_ratio, members_[i].guard.mend(dt_s));
         if (least_ratio >= resisting_ratio) return;
-        restore_contacts(contacts_, substep);
+        if (least_ratio < losing_ratio) {
+            restore_braced(contacts_, motions_, substep);
+        } else {
+            restore_contacts(contacts_, substep);
+        }
         if (least_ratio >= VolumeGuard::safe_ratio) return;
     }
 }

@@ -8,8 +8,27 @@ namespace {
 
 constexpr float shortlist_ratio = 0.5F;
 constexpr float jammed_ratio = resisting_ratio + 0.005F;
-// Less than it takes the thinnest cell to fall from the shortlist's ratio to the restoring one.
 constexpr float travel_between_shortlists_m = 0.04F;
+
+// Under this ratio a block goes on the shortlist. A thin cell, as in the nose of a low car, could be squashed flat
+// between two lists, so it goes on sooner.
+float listing_ratio(const Structure& structure, int block) {
+    constexpr float spare_ratio = 0.1F;
+    Lanes inverse_volumes{};
+    for (const Lanes& corner : structure.inverse_corner_volumes[block]) {
+        for (int lane = 0; lane < block_size; ++lane)
+            inverse_volumes[lane] = std::max(inverse_volumes[lane], corner[lane]);
+    }
+    float thinnest_per_m = 0;
+    for (int lane = 0; lane < block_size; ++lane) {
+        const auto edge_m = [&](int axis) {
+            return structure.lengths_m[structure.link_slot(block * block_size + lane, axis)];
+        };
+        const float face_m2 = std::max({edge_m(0) * edge_m(1), edge_m(1) * edge_m(2), edge_m(2) * edge_m(0)});
+        thinnest_per_m = std::max(thinnest_per_m, inverse_volumes[lane] * face_m2);
+    }
+    return std::max(shortlist_ratio, spare_ratio + travel_between_shortlists_m * thinnest_per_m);
+}
 
 } // namespace
 
@@ -31,7 +50,8 @@ void VolumeGuard::shortlist() {
     squashed_blocks_.clear();
     for (const int block : all_blocks_) {
         const float* ratios = &least_ratios_[block * block_size];
-        if (*std::min_element(ratios, ratios + block_size) < shortlist_ratio) squashed_blocks_.push_back(block);
+        if (*std::min_element(ratios, ratios + block_size) < listing_ratio(*lattice_->structure, block))
+            squashed_blocks_.push_back(block);
     }
     travel_m_ = 0;
 }

@@ -1,5 +1,6 @@
 #include "world/car.hpp"
 
+#include "core/geometry.hpp"
 #include "lattice/hulls.hpp"
 #include "lattice/lighten.hpp"
 #include "model/embedding.hpp"
@@ -15,6 +16,16 @@ bool is_nearly_undamaged(const LatticeModel& model, std::span<const Vec3> shape_
     return std::ranges::equal(model.nodes, shape_m, [](const LatticeNode& node, Vec3 now_m) {
         return glm::distance(node.position_m, now_m) < unseen_m;
     });
+}
+
+// The root mean square distance of the nodes from where they were in the car's frame.
+float change_of_shape_m(const lattice::Lattice& lattice, std::span<const Vec3> before_m) {
+    const Pose frame = lattice.fit_frame();
+    const Mat3 turn = glm::mat3_cast(frame.rotation);
+    float sum_m2 = 0;
+    for (int node = 0; node < std::ssize(before_m); ++node)
+        sum_m2 += length_squared(lattice.position_m[node] - frame.position_m - turn * before_m[node]);
+    return std::sqrt(sum_m2 / static_cast<float>(before_m.size()));
 }
 
 void tell_host_of_mass(Host& host, const Car& car) {
@@ -148,7 +159,11 @@ void Car::reshape(Host& host, std::span<const Vec3> new_shape_m, bool collider_f
 }
 
 void Car::follow_lattice(float dt_s) {
-    const lattice::RigidMotion measured = lattice->measure(shape_m);
+    const bool is_jammed = !lattice->jammed_cells.empty() && !shape_m.empty();
+    const float reshaping_mps = is_jammed ? change_of_shape_m(*lattice, shape_m) / dt_s : infinity;
+    lattice::RigidMotion measured = lattice->measure(shape_m);
+    // Nodes that the volume guard holds against their links have a speed, but get nowhere.
+    measured.vibration_mps = std::min(measured.vibration_mps, reshaping_mps);
     state = measured.state;
     mass = measured.mass;
     ++shape_revision;

@@ -106,6 +106,30 @@ void report_island(WorldState& world, std::span<Car* const> cars, const lattice:
     note_lattice_contacts(world, cars, island);
 }
 
+bool is_creeping(const BodyState& state) {
+    constexpr float creeping_mps = 0.25F; // a metre from the centre
+    return glm::length(state.velocity_mps) + glm::length(state.spin_radps) < creeping_mps;
+}
+
+// Whether the pushes on a car add up to several times its weight, whichever ways they point.
+bool bears_heavy_load(std::span<Car* const> cars, const lattice::Island& island, float dt_s) {
+    constexpr float heavy_weights = 3;
+    return std::ranges::any_of(cars, [&](const Car* car) {
+        float sum_ns = 0;
+        for (const lattice::Touch& touch : island.touches())
+            sum_ns += touch.lattice == car->lattice.get() ? glm::length(touch.impulse_ns) : 0;
+        return sum_ns > heavy_weights * car->mass.mass_kg * standard_gravity_mps2 * dt_s;
+    });
+}
+
+// A load that stayed awake would wake the cars that it lies on, and a heavy one would sink into their rigid bodies.
+void put_loads_to_sleep(Host& host, const lattice::Island& island) {
+    for (const lattice::ObstacleMotion& motion : island.obstacle_motions()) {
+        if (motion.body.inverse_mass == 0 || glm::dot(motion.impulse_ns, host.gravity_mps2()) >= 0) continue;
+        if (is_creeping(host.state(motion.body.id))) host.put_to_sleep(motion.body.id);
+    }
+}
+
 } // namespace
 
 void LiveCars::admit(WorldState& world, std::span<Car* const> threatened) {
@@ -142,14 +166,23 @@ void LiveCars::step(WorldState& world) {
     spread(world.def.tasks, cars.size(), 4, [&](int index) { cars[index]->follow_lattice(world.def.tick_s); });
 }
 
-LiveCars::Verdict LiveCars::judge(int group) const {
+LiveCars::Verdict LiveCars::judge(int group, float dt_s) const {
     const std::span<Car* const> cars = groups_.group(group);
     const auto all = [&](const auto& holds) {
         return std::ranges::all_of(cars, [&](const Car* car) { return holds(car->sleep_rule); });
     };
-    if (all([](const SleepRule& rule) { return rule.is_at_rest(); })) return Verdict::rests;
     const bool touches = !islands_[group].touches().empty();
-    if (all([&](const SleepRule& rule) { return rule.is_quiet(touches); })) return Verdict::sleeps;
+    const bool is_still = all([](const SleepRule& rule) { return rule.is_at_rest(); });
+    const bool is_quiet = all([&](const SleepRule& rule) { return rule.is_quiet(touches); });
+    if ((is_still || is_quiet) && bears_heavy_load(cars, islands_[group], dt_s)) {
+        // The host would push such a car into the ground, so it only gets one that will stay asleep. Jammed cells let
+        // a load creep, which is not worth waiting for.
+        const bool idles = std::ranges::all_of(cars, [](Car* car) { return car->gear.vehicle().is_idle(); });
+        const bool creeps = std::ranges::all_of(cars, [](const Car* car) { return is_creeping(car->state); });
+        if ((is_still && idles) || (is_quiet && creeps)) return Verdict::rests;
+    } else if (is_still || is_quiet) {
+        return is_still ? Verdict::rests : Verdict::sleeps;
+    }
     // Cars that are under power will neither fall quiet nor come to rest, so there is nothing to wait for.
     const bool is_driven = std::ranges::any_of(cars, [](Car* car) { return car->gear.vehicle().throttle() > 0; });
     return is_driven && all([](const SleepRule& rule) { return rule.is_calm(); }) ? Verdict::sleeps
@@ -161,7 +194,7 @@ void LiveCars::hand_back(WorldState& world) {
     verdicts_.clear();
     sleepers_.clear();
     for (int group = 0; group < groups_.count(); ++group) {
-        if (verdicts_.emplace_back(judge(group)) == Verdict::stays_live) continue;
+        if (verdicts_.emplace_back(judge(group, world.def.tick_s)) == Verdict::stays_live) continue;
         for (Car* car : groups_.group(group)) {
             Vec3 impulse_ns(0);
             for (const lattice::Touch& touch : islands_[group].touches()) {
@@ -186,7 +219,11 @@ void LiveCars::hand_back(WorldState& world) {
             }
         }
         if (verdicts_[group] != Verdict::rests) continue;
-        for (const Car* car : groups_.group(group)) world.host.put_to_sleep(car->body);
+        for (Car* car : groups_.group(group)) {
+            world.host.put_to_sleep(car->body);
+            car->asleep = world.host.is_asleep(car->body);
+        }
+        put_loads_to_sleep(world.host, islands_[group]);
     }
 }
 

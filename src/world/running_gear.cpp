@@ -1,5 +1,6 @@
 #include "world/running_gear.hpp"
 
+#include "core/geometry.hpp"
 #include "core/trig.hpp"
 #include "world/world_state.hpp"
 
@@ -12,11 +13,15 @@ constexpr float ground_moved_m = 0.004F;
 constexpr float ground_moving_mps = 0.02F;
 // The solve takes the ground to be immovable, so its push on a light body has to be held down.
 constexpr float strongest_ground_kick_mps = 1.5F;
+constexpr float hardest_tread_on_car_mps2 = 60;
 constexpr float wheel_density_kg_per_m3 = 280;
 constexpr float heaviest_wheel_share = 0.04F; // of the car
 constexpr float thrown_wheel_gap_m = 0.05F;
 constexpr float thrown_wheel_mps = 1.5F;
 constexpr float fastest_thrown_radps = 30;
+// At its tread. A wheel that is torn off drags its hub and strut with it, where a plain cylinder would roll for
+// minutes.
+constexpr float loose_wheel_slowing_mps2 = 4;
 // A wheel's axle is its X, and a Cylinder's is its Y.
 const Quat cylinder_to_wheel(0.70710678F, 0, 0, 0.70710678F);
 
@@ -36,6 +41,8 @@ drive::Road find_road(const WorldState& world, const Chassis& chassis, const dri
 void push_ground(WorldState& world, const WheelHit& hit, Vec3 impulse_ns) {
     // The host's body of a live car, or of one that is about to wake, would lose the push.
     if (Car* underneath = world.car_of(hit.body)) {
+        const float most_ns = hardest_tread_on_car_mps2 * underneath->mass.mass_kg * world.def.tick_s;
+        impulse_ns *= most_ns / std::max(glm::length(impulse_ns), most_ns);
         underneath->loads.push_back({impulse_ns / world.def.tick_s, underneath->state.pose.to_local(hit.point_m)});
         return;
     }
@@ -44,6 +51,47 @@ void push_ground(WorldState& world, const WheelHit& hit, Vec3 impulse_ns) {
     if (kick_mps == 0) return;
     world.host.apply_impulse_at(hit.body, impulse_ns * std::min(1.0F, strongest_ground_kick_mps / kick_mps),
                                 hit.point_m);
+}
+
+// Just clear of the body, which would otherwise fling the wheel.
+Vec3 thrown_hub_m(const CarModel& model, const drive::Corner& corner) {
+    const float side = std::copysign(1.0F, corner.setup.centre_m.x);
+    const float half_width_m = corner.setup.width_m / 2;
+    Vec3 hub_m = corner.mount_m() + Vec3(0, corner.travel_m, 0);
+    hub_m.x = side * (std::max(model.bounds_m.size().x / 2, side * hub_m.x + half_width_m) + half_width_m +
+                      thrown_wheel_gap_m);
+    return hub_m;
+}
+
+// A wheel that has a wall, a car or the ground in its way stays on, and is tried again when the body next bends.
+void keep_pinned_wheels(const WorldState& world, const Chassis& chassis, const CarModel& model,
+                        std::span<drive::Corner> corners, std::vector<drive::Fault>& faults) {
+    std::erase_if(faults, [&](const drive::Fault& fault) {
+        if (fault.type != EventType::wheel_lost) return false;
+        drive::Corner& corner = corners[fault.index];
+        const Pose& pose = chassis.state.pose;
+        const BodyFilter is_solid = [&](BodyId body) {
+            return body != chassis.body && owner_of(world, body).car == nullptr;
+        };
+        // A wreck's centre of mass may be in the solid that it is wrapped round, where a ray finds nothing.
+        const Vec3 from_m = chassis.nodes_m.empty() ? chassis.mass.centre_m
+                                                    : chassis.nodes_m[model.lattice.index(model.lattice.size / 2)];
+        Vec3 way_m = thrown_hub_m(model, corner) - from_m;
+        way_m += direction_or(way_m, Vec3(0)) * (corner.setup.radius_m / 2);
+        if (!world.host.cast_ray(pose.to_world(from_m), pose.rotation * way_m, is_solid)) return false;
+        corner.condition.lost = false;
+        return true;
+    });
+}
+
+void slow_loose_wheel(Host& host, BodyId wheel, float radius_m, float dt_s) {
+    if (!wheel || host.is_asleep(wheel)) return;
+    const BodyState state = host.state(wheel);
+    const float tread_mps = glm::length(state.spin_radps) * radius_m;
+    const float share = loose_wheel_slowing_mps2 * dt_s / std::max(tread_mps, loose_wheel_slowing_mps2 * dt_s);
+    const Quat& turn = state.pose.rotation;
+    host.apply_impulse(wheel, Vec3(0),
+                       turn * (host.mass_of(wheel).inertia_kgm2 * (glm::conjugate(turn) * state.spin_radps)) * -share);
 }
 
 } // namespace
@@ -130,17 +178,16 @@ void RunningGear::roll(const WorldState& world, const Chassis& chassis, float dt
         loads.push_back({to_world * corner.force_n, corner.push_point_m, wheel});
     }
     if (chassis.takes_mechanical_damage) mechanics_.feel_strikes(vehicle_.corners(), faults_);
+    keep_pinned_wheels(world, chassis, *model_, vehicle_.corners(), faults_);
 }
 
-// It starts just clear of the body, which would otherwise fling it.
 void RunningGear::throw_wheel(WorldState& world, const Chassis& chassis, int wheel) {
     const Wheel& built = model_->wheels[wheel];
-    const drive::Corner& corner = vehicle_.corners()[wheel];
+    drive::Corner& corner = vehicle_.corners()[wheel];
+    corner.condition.jammed = false;
     const BodyState& body = chassis.state;
     const float side = std::copysign(1.0F, built.centre_m.x);
-    Vec3 hub_m = corner.mount_m() + Vec3(0, corner.travel_m, 0);
-    hub_m.x = side * (std::max(model_->bounds_m.size().x / 2, side * hub_m.x + built.width_m / 2) + built.width_m / 2 +
-                      thrown_wheel_gap_m);
+    const Vec3 hub_m = thrown_hub_m(*model_, corner);
     const Vec3 axle = body.pose.rotation * Vec3(1, 0, 0);
     const Vec3 arm_m = body.pose.rotation * (hub_m - chassis.mass.centre_m);
     const BodyState start{body.pose * Pose{hub_m, glm::conjugate(cylinder_to_wheel)},
@@ -167,6 +214,7 @@ void RunningGear::report_faults(WorldState& world, const Chassis& chassis) {
 void RunningGear::step(const WorldState& world, const Chassis& chassis, float dt_s, std::vector<BodyLoad>& loads) {
     vehicle_.fit_once(chassis.mass);
     follow_shape(chassis);
+    keep_pinned_wheels(world, chassis, *model_, vehicle_.corners(), faults_);
     mechanics_.pass_time(vehicle_.throttle(), dt_s, vehicle_.corners(), faults_);
     if (std::ranges::find(faults_, EventType::wheel_lost, &drive::Fault::type) != faults_.end()) vehicle_.reconnect();
     // Loads that are there already are the game's own, and are about to wake the car.
@@ -184,6 +232,8 @@ void RunningGear::finish_step(WorldState& world, const Chassis& chassis, float d
         if (has_rolled_ && corner.load_n > 0 && corner.road.hit)
             push_ground(world, *corner.road.hit, -dt_s * (to_world * corner.force_n));
     }
+    for (std::size_t wheel = 0; wheel < loose_wheels_.size(); ++wheel)
+        slow_loose_wheel(world.host, loose_wheels_[wheel], model_->wheels[wheel].radius_m, dt_s);
     report_faults(world, chassis);
 }
 

@@ -5,7 +5,8 @@
 namespace crumple {
 namespace {
 
-// A load counts as new once it differs by this share of the car's weight for this long.
+// A load counts as new once it differs by this share of the car's weight for this long. It takes more where the
+// car already bears more than its weight, since the host shares a load between body and bump stops in its own way.
 constexpr float new_load_share = 0.7F;
 constexpr float lasting_s = 0.08F;
 // A car squeezed from both sides feels no net force, but the host cannot keep the two sides out of it.
@@ -22,6 +23,8 @@ Closing closing_of(const Approach& approach, const BodyState& state, const MassP
 }
 
 bool WakeRule::wants_lattice(std::span<const Approach> approaches, const BodyState& state, const MassProperties& mass) {
+    // The host reports nothing for a body that sleeps, which still bears whatever it did.
+    if (approaches.empty() && state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0)) return false;
     touching_ = !approaches.empty();
     float depth_m = 0;
     for (const Approach& approach : approaches) {
@@ -29,14 +32,15 @@ bool WakeRule::wants_lattice(std::span<const Approach> approaches, const BodySta
         if (approach.other_inverse_mass * mass.mass_kg < 2) depth_m = std::max(depth_m, approach.depth_m);
     }
     // The collider is a little fuller than the lattice, so an overlap that is there on settling is no squeeze.
-    borne_depth_m_ = just_settled_ ? depth_m : std::min(borne_depth_m_, depth_m);
+    borne_depth_m_ = just_settled_ ? depth_m : std::min(borne_depth_m_, depth_m + 2 * further_squeeze_m);
     just_settled_ = false;
     return overloaded_s_ >= lasting_s || depth_m > std::max(squeezed_depth_m, borne_depth_m_ + further_squeeze_m);
 }
 
 void WakeRule::note_contact_force(Vec3 force_n, float weight_n, float dt_s) {
     if (!touching_) force_n = Vec3(0);
-    overloaded_s_ = glm::distance(force_n, borne_n_) > new_load_share * weight_n ? overloaded_s_ + dt_s : 0;
+    const float new_load_n = new_load_share * std::max(weight_n, 2 * glm::length(borne_n_) - weight_n);
+    overloaded_s_ = glm::distance(force_n, borne_n_) > new_load_n ? overloaded_s_ + dt_s : 0;
 }
 
 void WakeRule::settle_under(Vec3 force_n) {

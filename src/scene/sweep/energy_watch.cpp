@@ -34,7 +34,9 @@ EnergyWatch::EnergyWatch(Simulation& simulation)
     : simulation_(simulation), energy_j_(measure_j()), start_j_(energy_j_), lowest_j_(energy_j_) {}
 
 void EnergyWatch::observe(bool is_worked_on) {
-    lowest_j_ += note_new_pieces();
+    const double kicks_j = note_new_pieces();
+    kicks_j_ += kicks_j;
+    lowest_j_ += kicks_j;
     energy_j_ = measure_j();
     if (is_worked_on) {
         lowest_j_ = energy_j_;
@@ -42,6 +44,7 @@ void EnergyWatch::observe(bool is_worked_on) {
     }
     gain_j_ = std::isfinite(energy_j_) ? std::max(gain_j_, energy_j_ - lowest_j_) : start_j_;
     lowest_j_ = std::min(lowest_j_, energy_j_);
+    if (std::isfinite(energy_j_)) excess_j_ = std::max(excess_j_, energy_j_ - start_j_ - kicks_j_);
 }
 
 double EnergyWatch::measure_j() {

@@ -18,6 +18,8 @@ public:
     // The most that it has stood above its lowest earlier value, less the kicks that parts get as they come off, as a
     // share of what it started with.
     double gain() const { return gain_j_ / start_j_; }
+    // Likewise, but above what it started with.
+    double excess() const { return excess_j_ / start_j_; }
 
     // Those that have come off the cars.
     const std::vector<BodyId>& loose_parts() const { return loose_parts_; }
@@ -41,6 +43,8 @@ private:
     double start_j_;
     double lowest_j_;
     double gain_j_ = 0;
+    double excess_j_ = 0;
+    double kicks_j_ = 0;
 };
 
 } // namespace crumple::sweep

@@ -8,8 +8,9 @@
 namespace crumple::sweep {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, number, scenario, cars, speed_kmh, angle_deg, from_origin_m, crush_m,
-                                   health, pieces_lost, finite, energy_gain_percent, sunk_m, piece_sunk_m, overlap_m,
-                                   inverted_cells, spikes, stuck, duration_s, still_moving, state_hash, cpu_s)
+                                   health, pieces_lost, finite, energy_gain_percent, energy_excess_percent, sunk_m,
+                                   piece_sunk_m, overlap_m, inverted_cells, spikes, stuck, duration_s, still_moving,
+                                   state_hash, cpu_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, fingerprint, title, planned)
 
 namespace {

@@ -28,10 +28,11 @@ struct Outcome {
     // Of the whole scene.
     int pieces_lost = 0;
     bool finite = true;
-    float energy_gain_percent = 0;
-    float sunk_m = 0;       // a car's body into a prop, or the axis of a pole into it
-    float piece_sunk_m = 0; // the centre of a loose part or wheel into a prop
-    float overlap_m = 0;    // one car into another
+    float energy_gain_percent = 0;   // over the lowest earlier energy
+    float energy_excess_percent = 0; // over the first
+    float sunk_m = 0;                // a car's body into a prop, or the axis of a pole into it
+    float piece_sunk_m = 0;          // the centre of a loose part or wheel into a prop
+    float overlap_m = 0;             // one car into another
     int inverted_cells = 0;
     int spikes = 0;
     bool stuck = false;

@@ -78,13 +78,17 @@ bool has_speed(Scenario scenario) {
 Status check_sweep(const SweepDef& def) {
     if (def.cars.empty() || !std::ranges::all_of(def.cars, [](const SweepCar& car) { return car.model != nullptr; }))
         return Error{"a sweep needs at least one car, and a model for each"};
+    if (std::ranges::any_of(def.scenarios, [](Scenario scenario) { return scenario > Scenario::load; }))
+        return Error{"a sweep's scenarios must be values of Scenario"};
     for (const float speed_kmh : def.speeds_kmh) {
         if (Status valid = check_swept_range("a speed in km/h", speed_kmh, 1, fastest_swept_kmh); !valid) return valid;
     }
     for (const float angle_deg : def.angles_deg) {
         if (Status valid = check_swept_range("an angle in degrees", angle_deg, -360, 360); !valid) return valid;
     }
-    if (Status valid = check_swept_range("the top speed in km/h", def.top_speed_kmh, slowest_swept_kmh, fastest_swept_kmh); !valid)
+    if (Status valid =
+            check_swept_range("the top speed in km/h", def.top_speed_kmh, slowest_swept_kmh, fastest_swept_kmh);
+        !valid)
         return valid;
     const std::int64_t count = planned_count(def);
     if (count >= 1 && count <= most_sweep_crashes) return {};

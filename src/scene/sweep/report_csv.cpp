@@ -18,16 +18,16 @@ std::string cell(const std::string& text) {
 std::string results_csv(const Results& results) {
     std::string text =
         "number,scenario,car,other_cars,speed_kmh,angle_deg,from_origin_m,failures,crush_m,health,pieces_lost,"
-        "energy_gain_percent,sunk_m,piece_sunk_m,overlap_m,inverted_cells,spikes,duration_s,still_moving,state_hash,"
-        "cpu_s\n";
+        "energy_gain_percent,energy_excess_percent,sunk_m,piece_sunk_m,overlap_m,inverted_cells,spikes,duration_s,"
+        "still_moving,state_hash\n";
     for (const auto& [number, row] : results.outcomes) {
         const std::string others = fmt::format("{}", fmt::join(std::span(row.cars).subspan(1), " "));
         text += fmt::format("{},{},{},{},{:.1f},{:.1f},{:.0f},{},", number, cell(row.scenario), cell(row.cars.front()),
                             cell(others), row.speed_kmh, row.angle_deg, row.from_origin_m, row.failures());
-        text += fmt::format("{:.3f},{:.2f},{},{:.3f},{:.3f},{:.3f},{:.3f},{},{},{:.2f},{},{:#018x},{:.3f}\n",
-                            row.crush_m, row.health, row.pieces_lost, row.energy_gain_percent, row.sunk_m,
-                            row.piece_sunk_m, row.overlap_m, row.inverted_cells, row.spikes, row.duration_s,
-                            cell(row.still_moving), row.state_hash, row.cpu_s);
+        text += fmt::format("{:.3f},{:.2f},{},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{},{},{:.2f},{},{:#018x}\n",
+                            row.crush_m, row.health, row.pieces_lost, row.energy_gain_percent,
+                            row.energy_excess_percent, row.sunk_m, row.piece_sunk_m, row.overlap_m, row.inverted_cells,
+                            row.spikes, row.duration_s, cell(row.still_moving), row.state_hash);
     }
     return text;
 }

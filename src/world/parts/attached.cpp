@@ -97,7 +97,8 @@ void kick_swings(const PartRef& ref, const Hinging& hinging) {
 
 // The car's mass includes the part's, so the car must make up for whatever momentum the part gains by swinging.
 void react(const PartRef& ref, const Hinging& hinging, Vec3 spin_change_radps) {
-    if (spin_change_radps == Vec3(0)) return;
+    // Under a sleeping car, the ground does.
+    if (spin_change_radps == Vec3(0) || ref.car.asleep) return;
     const parts::Pendulum pendulum = hinging.opening(ref);
     const float dt_s = ref.world.def.tick_s;
     const Quat& to_world = ref.car.state.pose.rotation;
@@ -187,7 +188,10 @@ bool step_attached(const PartRef& ref, bool is_crushed) {
     const bool is_held = parts::bearing_count(part.joints) > 0 || parts::is_latched(part.joints) ||
                          (part.joints.empty() && !part.owes_kick);
     if (!is_held) {
-        if (part.is_seated() && (is_pinned(ref) || !try_leaving_seat(ref))) return true;
+        if (part.is_seated() && (is_pinned(ref) || !try_leaving_seat(ref))) {
+            part.open.rate_radps = part.droop.rate_radps = 0;
+            return true;
+        }
         set_loose(ref, blow.landed ? std::nullopt : std::optional(before));
         return false;
     }

@@ -79,7 +79,7 @@ void clear_car(const PartRef& ref) {
     if (change_mps == 0) return;
     const Vec3 impulse_ns = escape.direction * (change_mps * ref.geometry.mass_kg);
     host.apply_impulse(part.body.id, impulse_ns, Vec3(0));
-    ref.car.loads.push_back({-impulse_ns / dt_s, ref.car.state.pose.to_local(centre_m)});
+    if (!ref.car.asleep) ref.car.loads.push_back({-impulse_ns / dt_s, ref.car.state.pose.to_local(centre_m)});
 }
 
 void remove_part(const PartRef& ref) {

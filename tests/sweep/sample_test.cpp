@@ -1,0 +1,74 @@
+// The start of the long sweep, and the kinds of failure that it found.
+#include "scene/sweep/referee.hpp"
+#include "stock_sweep.hpp"
+
+namespace crumple::test {
+namespace {
+
+using sweep::Check;
+
+class SeededSample : public testing::TestWithParam<int> {};
+
+// Two kinds of failure are still known, and docs/sweeps.md lists them: a wheel that finds itself in the ground gives
+// some of the lost energy back, and a heap of cars can go on creeping.
+TEST_P(SeededSample, IsSound) {
+    SweepDef def = stock_sweep();
+    def.random_crashes = scenario_names.size();
+    const sweep::Crash crash = sweep::crash_at(def, GetParam() + 1);
+    sweep::KnownKinds kinds;
+    const sweep::Outcome outcome = or_fail(sweep::run_trial(def, crash, kinds));
+    SCOPED_TRACE("crumple sweep --random 11 --out out --only " + std::to_string(crash.number));
+    for (const Check check : {Check::finite, Check::tunnelling, Check::inversion, Check::spike, Check::stuck})
+        EXPECT_FALSE(outcome.fails(check)) << outcome.failures();
+    EXPECT_LE(outcome.energy_excess_percent, sweep::most_energy_gain_percent);
+    const bool is_heap = crash.scenario == Scenario::stack || crash.scenario == Scenario::drop;
+    EXPECT_TRUE(is_heap || outcome.failures().empty()) << outcome.failures();
+}
+
+INSTANTIATE_TEST_SUITE_P(Sweep, SeededSample, testing::Range(0, static_cast<int>(scenario_names.size())),
+                         [](const auto& test) { return std::string(scenario_names[test.param]); });
+
+sweep::Staging hatchback_in(const sweep::Crash& crash) {
+    return sweep::stage_crash(stock_sweep({"hatchback"}), crash);
+}
+
+sweep::Outcome outcome_of(const sweep::Staging& staging) {
+    sweep::KnownKinds kinds;
+    const auto simulation = or_fail(sweep::set_up(staging, kinds));
+    sweep::Outcome outcome;
+    sweep::Referee referee(staging, *simulation, outcome);
+    while (!referee.is_over()) {
+        sweep::play_tick(staging, *simulation);
+        referee.observe();
+    }
+    referee.conclude();
+    return outcome;
+}
+
+TEST(SweepFindings, ACarBearsAHundredTonnesAndSleepsUnderThem) {
+    sweep::Staging staging = hatchback_in({.scenario = Scenario::load});
+    staging.props.back().body.mass_kg = 100'000;
+    const sweep::Outcome outcome = outcome_of(staging);
+    EXPECT_EQ(outcome.failures(), "");
+    EXPECT_GT(outcome.crush_m, 0.3F);
+}
+
+TEST(SweepFindings, ACarSleepsUnderAPressThatStaysDown) {
+    const sweep::Outcome outcome = outcome_of(hatchback_in({.scenario = Scenario::press}));
+    EXPECT_EQ(outcome.failures(), "");
+    EXPECT_LT(outcome.duration_s, 6);
+}
+
+TEST(SweepFindings, AWheelThatIsTornOffStaysOnItsSideOfTheWallAndStops) {
+    int pieces_lost = 0;
+    for (const float angle_deg : {0.0F, 50.0F, 90.0F}) {
+        SCOPED_TRACE(angle_deg);
+        const sweep::Outcome outcome = outcome_of(hatchback_in({.speed_kmh = 150, .angle_deg = angle_deg}));
+        EXPECT_EQ(outcome.failures(), "");
+        pieces_lost += outcome.pieces_lost;
+    }
+    EXPECT_GT(pieces_lost, 0);
+}
+
+} // namespace
+} // namespace crumple::test
