@@ -130,7 +130,8 @@ std::function<Status()> declare_sim(CLI::App& command) {
     const auto options = std::make_shared<SimOptions>();
     command.add_option("SCENE", options->scene_file, "A scene's TOML file, or a track's model")->required();
     command.add_option("--record", options->replay_file, "Also write a file for `crumple replay`")->check(not_empty);
-    command.add_option("--cars", options->cars, "How many take part in the scene's derby")->check(CLI::Range(1, most_derby_cars));
+    command.add_option("--cars", options->cars, "How many take part in the scene's derby")
+        ->check(CLI::Range(1, most_derby_cars));
     command.add_option("--duration", options->duration_s, "Seconds, instead of the scene's own")->check(plain_number);
     declare_run_options(command, options->run);
     return [options] { return simulate(*options); };

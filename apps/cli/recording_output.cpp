@@ -24,7 +24,9 @@ std::vector<std::string> figure_lines(const CarRecord& car) {
 std::vector<std::string> derby_lines(const Recording& recording, std::size_t most_places) {
     const DerbyState& derby = *recording.derby;
     const std::vector<int> order = standings(derby);
-    const auto name_of_car = [&](int car) { return fmt::format("#{} {}", car + 1, recording.cars[car].after.model->name); };
+    const auto name_of_car = [&](int car) {
+        return fmt::format("#{} {}", car + 1, recording.cars[car].after.model->name);
+    };
     std::vector<std::string> lines = {
         fmt::format("{}: {}", derby.phase == DerbyPhase::over ? "Winner" : "In the lead", name_of_car(order.front())),
         fmt::format("Running after {:.0f} s: {} of {}", std::max(derby.clock_s, 0.0F), derby.running, order.size()),

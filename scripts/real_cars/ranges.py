@@ -87,7 +87,7 @@ STOPS = [
     Case("tarmac, 100 km/h", "--test brake", "distance_m", 36, 44, "measured"),
     Case("the same, locked", "--test brake --no-abs", "distance_m", 45, 61, "measured"),
     Case("concrete, 100 km/h", "--test brake --surface concrete", "distance_m", 36, 44, "measured"),
-    Case("wet_tarmac, 80 km/h", "--test brake --surface wet_tarmac --speed 80", "distance_m", 28, 38, "measured"),
+    Case("wet, 80 km/h", "--test brake --surface wet_tarmac --speed 80", "distance_m", 28, 38, "measured"),
 ]
 BRAKING = [
     *braking("cobbles gravel dirt", 0.45, 0.7, "handbook"),

@@ -1,6 +1,7 @@
 #include "formats/toml_table.hpp"
 
 #include "core/failure.hpp"
+#include "formats/text.hpp"
 
 #include <crumple/files.hpp>
 
@@ -17,12 +18,6 @@ namespace {
 constexpr std::uint64_t file_limit_bytes = 16U << 20U;
 // The parser recurses once for each part of a dotted key, and sets no limit of its own on them.
 constexpr int key_depth_limit = 64;
-
-std::string lower_case(std::string_view word) {
-    std::string lower(word);
-    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return lower;
-}
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);

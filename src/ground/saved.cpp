@@ -17,7 +17,8 @@ void transfer_plan(Archive& archive, TerrainPlan& plan) {
     archive.within(plan.corner_m, farthest_saved_m);
     archive.within(plan.tiles.x, 1, most_terrain_tiles);
     archive.within(plan.tiles.y, 1, most_terrain_tiles);
-    archive.list(plan.heights_m, [&](float& height_m) { archive.within(height_m, -farthest_saved_m, farthest_saved_m); });
+    archive.list(plan.heights_m,
+                 [&](float& height_m) { archive.within(height_m, -farthest_saved_m, farthest_saved_m); });
     transfer_bytes(archive, plan.cells);
     archive(plan.border_cm);
     archive.bytes(plan.looks.data(), plan.looks.size());

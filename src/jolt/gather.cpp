@@ -51,18 +51,18 @@ private:
         const auto corner_m = [&](int index) { return from_jolt(JPH::Vec3(corners[index])); };
         JPH::Shape::GetTrianglesContext context;
         leaf.GetTrianglesStart(context, reach_m_, to_jolt(origin_m_));
-        faces_m_.clear();
+        thread_local std::vector<Corners> faces_m;
+        faces_m.clear();
         for (int count = 0; (count = leaf.GetTrianglesNext(context, batch, corners.data())) > 0;) {
             for (int first = 0; first < 3 * count; first += 3)
-                faces_m_.push_back({corner_m(first), corner_m(first + 1), corner_m(first + 2)});
+                faces_m.push_back({corner_m(first), corner_m(first + 1), corner_m(first + 2)});
         }
-        return faces_m_;
+        return faces_m;
     }
 
     Vec3 origin_m_;
     ObstacleBuilder builder_;
     JPH::AABox reach_m_;
-    static inline thread_local std::vector<Corners> faces_m_;
 };
 
 } // namespace

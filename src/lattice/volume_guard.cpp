@@ -37,6 +37,8 @@ void VolumeGuard::start_tick(Lattice& lattice, const Kernels& kernels) {
     kernels_ = &kernels;
     all_blocks_.resize(lattice.structure->block_count);
     std::iota(all_blocks_.begin(), all_blocks_.end(), 0);
+    listing_ratios_.clear();
+    for (const int block : all_blocks_) listing_ratios_.push_back(listing_ratio(*lattice.structure, block));
     least_ratios_.resize(all_blocks_.size() * block_size);
     travel_m_ = infinity;
 }
@@ -50,8 +52,7 @@ void VolumeGuard::shortlist() {
     squashed_blocks_.clear();
     for (const int block : all_blocks_) {
         const float* ratios = &least_ratios_[block * block_size];
-        if (*std::min_element(ratios, ratios + block_size) < listing_ratio(*lattice_->structure, block))
-            squashed_blocks_.push_back(block);
+        if (*std::min_element(ratios, ratios + block_size) < listing_ratios_[block]) squashed_blocks_.push_back(block);
     }
     travel_m_ = 0;
 }

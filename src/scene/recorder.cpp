@@ -93,7 +93,8 @@ public:
         const std::optional<Event>& first = recording_.cars[0].first_impact;
         recording_.frames = frames_.choose(simulation_, first ? first->time_s : 0, last_impact_s_);
         recording_.state_hash = world_.state_hash();
-        if (const DerbyState* derby = simulation_.derby()) recording_.derby = std::make_shared<const DerbyState>(*derby);
+        if (const DerbyState* derby = simulation_.derby())
+            recording_.derby = std::make_shared<const DerbyState>(*derby);
         return std::move(recording_);
     }
 
@@ -169,8 +170,9 @@ Result<Recording> record(const Scene& scene, SimulationDef def, std::optional<Ve
                          AnimationRecorder* animation) {
     if (scene.cars.empty()) return Error{"the scene has no car to record"};
     if (scene.duration_s * static_cast<float>(scene.cars.size()) > most_car_seconds) {
-        return Error{fmt::format("{} cars for {} s is past the limit of {} car-seconds in one recording; shorten its duration",
-                                 scene.cars.size(), scene.duration_s, most_car_seconds)};
+        return Error{
+            fmt::format("{} cars for {} s is past the limit of {} car-seconds in one recording; shorten its duration",
+                        scene.cars.size(), scene.duration_s, most_car_seconds)};
     }
     def.world.record_floors = true;
     const auto simulation = Simulation::create(scene, def);

@@ -68,9 +68,9 @@ OrderedJson json_of(const Event& event, const Recording& recording) {
                recording.cars.begin();
     };
     OrderedJson json = {{"t_s", rounded(event.time_s - recording.zero_s)},
-                 {"type", name_of(event.type)},
-                 {"car", index_of(event.car)},
-                 {"point_m", json_of(event.point_m)}};
+                        {"type", name_of(event.type)},
+                        {"car", index_of(event.car)},
+                        {"point_m", json_of(event.point_m)}};
     if (event.index >= 0) json[index_name(event.type)] = event.index;
     if (event.part >= 0 && event.car)
         json["part"] = recording.cars[index_of(event.car)].before.model->parts[event.part].name;
@@ -97,9 +97,9 @@ OrderedJson json_of(const Event& event, const Recording& recording) {
 OrderedJson json_of(const DerbyState& derby) {
     const std::vector<int> order = standings(derby);
     OrderedJson json = {{"clock_s", rounded(derby.clock_s)},
-                 {"winner", derby.phase == DerbyPhase::over ? OrderedJson(order.front()) : OrderedJson()},
-                 {"denting_impacts", derby.denting_impacts},
-                 {"standings", OrderedJson::array()}};
+                        {"winner", derby.phase == DerbyPhase::over ? OrderedJson(order.front()) : OrderedJson()},
+                        {"denting_impacts", derby.denting_impacts},
+                        {"standings", OrderedJson::array()}};
     for (const int car : order) {
         const DerbyEntrant& entrant = derby.entrants[car];
         OrderedJson row = {{"car", car}, {"score", std::lround(entrant.score)}, {"fate", name_of(entrant.fate)}};
@@ -131,10 +131,10 @@ Result<Bytes> glb_of(const CarView& car) {
 
 std::string report_json(const Recording& recording) {
     OrderedJson report = {{"test", recording.test},
-                   {"speed_kmh", std::round(recording.speed_kmh * 1000.0) / 1000},
-                   {"state_hash", fmt::format("{:016x}", recording.state_hash)},
-                   {"cars", OrderedJson::array()},
-                   {"events", OrderedJson::array()}};
+                          {"speed_kmh", std::round(recording.speed_kmh * 1000.0) / 1000},
+                          {"state_hash", fmt::format("{:016x}", recording.state_hash)},
+                          {"cars", OrderedJson::array()},
+                          {"events", OrderedJson::array()}};
     for (const CarRecord& car : recording.cars) report["cars"].push_back(json_of(car));
     for (const Event& event : recording.events) report["events"].push_back(json_of(event, recording));
     if (recording.derby) report["derby"] = json_of(*recording.derby);

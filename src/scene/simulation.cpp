@@ -98,8 +98,9 @@ Status Simulation::add(const SceneProp& prop) {
     const Result<BodyId> body = host_->add_body(prop.body);
     if (!body) return body.error();
     prop_bodies_.push_back(*body);
-    PropView& view = prop_views_.emplace_back(PropView{prop.look ? prop.look : std::make_shared<const Shape>(prop.body.shape),
-                                                       prop.body.state.pose, prop.surface, nullptr, prop.colour});
+    PropView& view =
+        prop_views_.emplace_back(PropView{prop.look ? prop.look : std::make_shared<const Shape>(prop.body.shape),
+                                          prop.body.state.pose, prop.surface, nullptr, prop.colour});
     world_.set_body_kind(*body, prop.kind);
     if (prop.surface) {
         if (Status painted = paint_body(world_, *body, *prop.surface); !painted) return painted;

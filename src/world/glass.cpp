@@ -225,7 +225,8 @@ Result<Car*> car_with_pane(const WorldState& world, CarId id, int pane) {
 
 } // namespace
 
-const System glass_system{.step = step_glass, .describe_car = describe_glass, .hash_car = hash_glass, .reset_car = reset_glass};
+const System glass_system{
+    .step = step_glass, .describe_car = describe_glass, .hash_car = hash_glass, .reset_car = reset_glass};
 
 void shed_shards(WorldState& world, const Car& car, int pane) {
     const std::vector<PanePoint>& points = shape_of(car, pane).face;

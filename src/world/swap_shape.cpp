@@ -26,8 +26,8 @@ bool is_squashed(const lattice::Structure& structure, std::span<const Vec3> shif
     const lattice::CornerBlock& inverse_volumes = structure.inverse_corner_volumes[cell / lattice::block_size];
     bool squashed = false;
     for (int corner = 0; corner < 8; ++corner) {
-        squashed |=
-            corner_volume(corners_m, corner) * inverse_volumes[corner][cell % lattice::block_size] < least_swapped_volume_share;
+        squashed |= corner_volume(corners_m, corner) * inverse_volumes[corner][cell % lattice::block_size] <
+                    least_swapped_volume_share;
     }
     return squashed;
 }

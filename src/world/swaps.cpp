@@ -158,7 +158,8 @@ void restore_where(Car& car, const Test& is_restored) {
 
 } // namespace
 
-const System swap_system{.step = step_swaps, .describe_car = describe_swaps, .hash_car = hash_swaps, .reset_car = reset_swaps};
+const System swap_system{
+    .step = step_swaps, .describe_car = describe_swaps, .hash_car = hash_swaps, .reset_car = reset_swaps};
 
 void restore_swap_panels(WorldState& /*world*/, Car& car, int part) {
     restore_where(car, [&](const SwapPanel& panel) { return panel.part == part; });

@@ -45,7 +45,8 @@ Status check(const HitZone& zone) {
 Result<ZoneDef> checked(ZoneDef def) {
     ZoneBox& box = std::visit([](auto& zone) -> ZoneBox& { return zone.box; }, def);
     const float turn = glm::length(box.pose.rotation);
-    if (!(glm::length(box.pose.position_m) <= farthest_zone_m)) return Error{"a zone must be within 1,000 m of its car"};
+    if (!(glm::length(box.pose.position_m) <= farthest_zone_m))
+        return Error{"a zone must be within 1,000 m of its car"};
     if (!between(turn, 0.5F, 2)) return Error{"a zone's rotation must be a unit quaternion"};
     for (int axis = 0; axis < 3; ++axis) {
         if (!between(box.size_m[axis], 0.001F, farthest_zone_m))

@@ -9,6 +9,8 @@
 #include <crumple/swap.hpp>
 #include <crumple/zones.hpp>
 
+#include <algorithm>
+
 namespace crumple::test {
 namespace {
 

@@ -49,7 +49,8 @@ TEST_F(PaintDrawing, ABlankMapChangesNothingAndAMarkOnlyItsOwnPlace) {
     EXPECT_EQ(stats().paint_bytes_held, 0U);
     EXPECT_EQ(changed_share(clean, shoot(marked({}), close_above), 0.005F), 0);
     const Image scratched = shoot(marked({.scratch = 255}), close_above);
-    EXPECT_LT(glm::distance(pixel_at(scratched, close_above, right_spot_m), pixel_at(clean, close_above, right_spot_m)), 0.01F);
+    EXPECT_LT(glm::distance(pixel_at(scratched, close_above, right_spot_m), pixel_at(clean, close_above, right_spot_m)),
+              0.01F);
     EXPECT_GT(redness(pixel_at(clean, close_above, left_spot_m)), 0.4F);
     EXPECT_LT(redness(pixel_at(scratched, close_above, left_spot_m)), 0.1F);
 }
@@ -121,7 +122,8 @@ TEST_F(PaintDrawing, TiltBendsReflections) {
     RenderOptions options = plain_options();
     options.paint.tilt_strength = 1.5F; // enough to swing the ray from the sky down to the land
     const Image image = shoot(frame, close_above, options);
-    EXPECT_LT(brightness(pixel_at(image, close_above, left_spot_m)), brightness(pixel_at(image, close_above, right_spot_m)) - 0.1F);
+    EXPECT_LT(brightness(pixel_at(image, close_above, left_spot_m)),
+              brightness(pixel_at(image, close_above, right_spot_m)) - 0.1F);
 }
 
 TEST_F(PaintDrawing, CloseUpAGrooveHasSharpEdgesAndAnEvenFadeOfScuffStaysSmooth) {
@@ -288,7 +290,8 @@ TEST_F(PartDrawing, CracksSpreadFromTheirStartAndWhitenThePaneUntilItShatters) {
     const Image intact = with({});
     const Image starred = with({PaneState::cracked, left_spot_m, 0});
     const Image crazed = with({PaneState::cracked, left_spot_m, 1});
-    EXPECT_GT(brightness(pixel_at(starred, camera, left_spot_m)), brightness(pixel_at(intact, camera, left_spot_m)) + 0.3F);
+    EXPECT_GT(brightness(pixel_at(starred, camera, left_spot_m)),
+              brightness(pixel_at(intact, camera, left_spot_m)) + 0.3F);
     EXPECT_EQ(pixel_at(starred, camera, {0.9F, 1, 0.9F}), pixel_at(intact, camera, {0.9F, 1, 0.9F}));
     EXPECT_GT(changed_share(intact, starred), 0.02F);
     EXPECT_GT(changed_share(intact, crazed), 4 * changed_share(intact, starred));

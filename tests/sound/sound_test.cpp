@@ -149,8 +149,10 @@ TEST_F(Hearing, PauseAndZeroVolumeFadeEverythingOut) {
         fill_arena(5);
         events = {{.type = EventType::crater}};
         EXPECT_GT(level(record(0.2F)), 0.02F);
-        if (by_pause) time_scale = 0;
-        else sound.set_volume(0);
+        if (by_pause)
+            time_scale = 0;
+        else
+            sound.set_volume(0);
         record(0.4F);
         EXPECT_LT(peak(record(0.1F)), 1e-6F);
         EXPECT_EQ(sound.voices(), 0);

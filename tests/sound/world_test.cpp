@@ -2,8 +2,8 @@
 #include "listening.hpp"
 #include "support/stock_car.hpp"
 
-#include <crumple/scene.hpp>
 #include <gtest/gtest.h>
+#include <crumple/scene.hpp>
 
 #include <fstream>
 
@@ -34,7 +34,8 @@ protected:
             const Samples more = record(frame_s);
             samples.insert(samples.end(), more.begin(), more.end());
         }
-        if (const char* file = std::getenv("SOUND_DUMP")) std::ofstream(file, std::ios::app).write(reinterpret_cast<const char*>(samples.data()), samples.size() * 8);
+        if (const char* file = std::getenv("SOUND_DUMP"))
+            std::ofstream(file, std::ios::app).write(reinterpret_cast<const char*>(samples.data()), samples.size() * 8);
         return samples;
     }
 

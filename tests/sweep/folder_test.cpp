@@ -2,6 +2,7 @@
 #include "stock_sweep.hpp"
 #include "support/program.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace crumple::test {

@@ -22,7 +22,13 @@ void Tape::record(Frame frame, std::span<const Event> events, sound::Readings re
         const auto keep = [&](std::vector<Vec3> nodes_m, std::size_t place) {
             const Nodes before = place < count ? unmatched[place] : nullptr;
             const bool is_same = before ? *before == nodes_m : nodes_m.empty();
-            moment.nodes.push_back(is_same ? before : Nodes(std::make_shared<std::vector<Vec3>>(std::move(nodes_m))));
+            if (is_same) {
+                moment.nodes.push_back(before);
+                return;
+            }
+            const auto kept = std::make_shared<std::vector<Vec3>>();
+            kept->swap(nodes_m);
+            moment.nodes.emplace_back(kept);
         };
         CarView& car = moment.frame.cars[index];
         keep(std::move(car.nodes_m), 0);

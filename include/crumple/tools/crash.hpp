@@ -51,7 +51,7 @@ struct Recording {
     std::vector<Event> events;
     std::vector<Frame> frames; // a few telling moments, and last the end
     std::uint64_t state_hash = 0;
-    Bytes replay; // if one was asked for; see <crumple/replay.hpp>
+    Bytes replay;                            // if one was asked for; see <crumple/replay.hpp>
     std::shared_ptr<const DerbyState> derby; // as it ended, if the scene has one
 };
 

@@ -66,7 +66,8 @@ std::vector<std::string> split_words(std::string_view name) {
         const bool is_letter = is_capital(name[at]) || is_small_letter(name[at]);
         if (is_letter) {
             const bool before_lower = at + 1 < name.size() && is_small_letter(name[at + 1]);
-            if (!in_word || (is_capital(name[at]) && (is_small_letter(name[at - 1]) || before_lower))) words.emplace_back();
+            if (!in_word || (is_capital(name[at]) && (is_small_letter(name[at - 1]) || before_lower)))
+                words.emplace_back();
             words.back() += lowered(name[at]);
         }
         in_word = is_letter;

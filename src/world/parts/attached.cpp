@@ -58,7 +58,7 @@ float give_m(const PartRef& ref) {
 }
 
 // A gap comes of the body's distortion, of a blow, and of the stretch that it takes to haul the part along.
-void measure_gaps(const PartRef& ref, const Blow& blow, bool is_crushed) {
+void measure_gaps(const PartRef& ref, const PartBlow& blow, bool is_crushed) {
     CarPart& part = ref.part;
     const float dt_s = ref.world.def.tick_s;
     std::vector<Vec3>& gaps_m = parts_of(ref.world).gaps_m;
@@ -178,7 +178,7 @@ bool step_attached(const PartRef& ref, bool is_crushed) {
     CarPart& part = ref.part;
     const Hinging before(ref);
     const Vec3 spin_before_radps = before.spin_radps(part);
-    const Blow blow = before.opens || before.droops ? follow_feeler(ref, before) : Blow{};
+    const PartBlow blow = before.opens || before.droops ? follow_feeler(ref, before) : PartBlow{};
     const int bearing = parts::bearing_count(part.joints);
     const bool was_latched = parts::is_latched(part.joints);
     measure_gaps(ref, blow, is_crushed);

@@ -152,7 +152,7 @@ void steer_feeler(const PartRef& ref) {
          body.aim.spin_radps + now.spin_radps - body.state.spin_radps});
 }
 
-Blow follow_feeler(const PartRef& ref, const Hinging& hinging) {
+PartBlow follow_feeler(const PartRef& ref, const Hinging& hinging) {
     CarPart& part = ref.part;
     part.open.angle_rad = hinging.opens ? next_open_rad(ref, hinging) : part.open.angle_rad;
     part.droop.angle_rad = next_droop_rad(ref, hinging);

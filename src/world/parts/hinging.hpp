@@ -29,7 +29,7 @@ struct Hinging {
 };
 
 // What struck a part in this tick, as its feeler found.
-struct Blow {
+struct PartBlow {
     bool landed = false;
     Pose pose; // where it has left the part, in the car's frame
     float past_stop_rad = 0;
@@ -38,7 +38,7 @@ struct Blow {
 
 void steer_feeler(const PartRef& ref);
 // Moves the swings on by a tick, and lets a blow turn them as far as they can go.
-Blow follow_feeler(const PartRef& ref, const Hinging& hinging);
+PartBlow follow_feeler(const PartRef& ref, const Hinging& hinging);
 // Gravity, the wind, the car's motion and the game's hand. Returns the rate at which the part struck a stop of its
 // hinges: negative for the closed one.
 float push_swings(const PartRef& ref, const Hinging& hinging);

@@ -76,7 +76,7 @@ struct WorldParts {
 struct KindParts {
     explicit KindParts(const CarKind& kind);
     std::vector<parts::Geometry> geometry; // by part, less one: the shell has none
-    std::vector<Vec3> surface_m; // the undamaged lattice's outer nodes
+    std::vector<Vec3> surface_m;           // the undamaged lattice's outer nodes
     float node_spacing_m = 0;
 };
 

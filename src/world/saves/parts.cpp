@@ -157,8 +157,8 @@ void transfer_profile(Archive& archive, PartProfile& profile) {
 } // namespace
 
 const SectionFormat parts_section{
-    [](const Car& car) { return !car.parts || std::ranges::all_of(car.parts->parts, has_nothing_to_save); }, write_parts,
-    read_parts};
+    [](const Car& car) { return !car.parts || std::ranges::all_of(car.parts->parts, has_nothing_to_save); },
+    write_parts, read_parts};
 
 void transfer_car_parts(Archive& archive, Car& car, Depth depth) {
     if (!archive.flag(car.parts != nullptr)) return;

@@ -4,13 +4,14 @@
 #include <crumple/jolt.hpp>
 #include <crumple/world.hpp>
 
-#include <cstdio>
+#include <iostream>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): `error` throws only for a result that has none
 int main() {
     using namespace crumple;
     const Result<SharedCarModel> model = load_car("sedan", default_stock_folder());
     if (!model) {
-        std::puts(model.error().message.c_str());
+        std::cerr << model.error().message << '\n';
         return 1;
     }
 
@@ -24,7 +25,7 @@ int main() {
     set_controls(world, *car, {.throttle = 1});
     for (int frame = 0; frame < 600; ++frame) {
         world.advance(1.0 / 60);
-        for (const Event& event : world.events()) std::printf("%.2f s: %s\n", event.time_s, name_of(event.type).data());
+        for (const Event& event : world.events()) std::cout << event.time_s << " s: " << name_of(event.type) << '\n';
     }
-    std::printf("health %.2f\n", world.status(*car)->health.overall);
+    std::cout << "health " << world.status(*car)->health.overall << '\n';
 }
