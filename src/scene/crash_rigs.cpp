@@ -1,5 +1,6 @@
 #include "core/trig.hpp"
 #include "lattice/lattice.hpp"
+#include "scene/yaw.hpp"
 
 #include <crumple/tools/crash.hpp>
 
@@ -30,10 +31,6 @@ Bounds turned_bounds_m(const CarModel& car, Quat rotation) {
     Bounds bounds_m;
     for (const LatticeNode& node : car.lattice.nodes) bounds_m.add(rotation * node.position_m);
     return bounds_m;
-}
-
-Quat yawed(float angle_rad) {
-    return trig::rotation({0, 1, 0}, angle_rad);
 }
 
 // With its centre of mass on the Z axis if it stands across it.

@@ -1,5 +1,7 @@
 #include "bake/panels/names.hpp"
 
+#include "bake/letters.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -24,14 +26,6 @@ constexpr std::size_t shortest_stem = 5;
 constexpr std::string_view default_words =
     "empty null node group object obj dummy locator root scene transform game helper point camera light lamp sun "
     "target armature bone joint end pivot parent collection";
-
-bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
 
 bool is_digit(char c) {
     return c >= '0' && c <= '9';

@@ -1,5 +1,7 @@
 #include "bake/understand/hints.hpp"
 
+#include "bake/letters.hpp"
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -48,14 +50,8 @@ constexpr std::array vocabularies{
 // "Light grey" is no lamp.
 constexpr std::string_view shades = "grey gray blue green brown metal wood beige plastic leather";
 
-bool is_capital(char letter) {
-    return letter >= 'A' && letter <= 'Z';
-}
-bool is_small_letter(char letter) {
-    return letter >= 'a' && letter <= 'z';
-}
 char lowered(char letter) {
-    return is_capital(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
+    return is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
 // "WheelFLRim.001" gives "wheel", "fl" and "rim".
@@ -63,11 +59,10 @@ std::vector<std::string> split_words(std::string_view name) {
     std::vector<std::string> words;
     bool in_word = false;
     for (std::size_t at = 0; at < name.size(); ++at) {
-        const bool is_letter = is_capital(name[at]) || is_small_letter(name[at]);
+        const bool is_letter = is_upper(name[at]) || is_lower(name[at]);
         if (is_letter) {
-            const bool before_lower = at + 1 < name.size() && is_small_letter(name[at + 1]);
-            if (!in_word || (is_capital(name[at]) && (is_small_letter(name[at - 1]) || before_lower)))
-                words.emplace_back();
+            const bool before_lower = at + 1 < name.size() && is_lower(name[at + 1]);
+            if (!in_word || (is_upper(name[at]) && (is_lower(name[at - 1]) || before_lower))) words.emplace_back();
             words.back() += lowered(name[at]);
         }
         in_word = is_letter;

@@ -2,6 +2,7 @@
 
 #include "core/random.hpp"
 #include "core/trig.hpp"
+#include "scene/yaw.hpp"
 
 #include <fmt/format.h>
 
@@ -31,10 +32,6 @@ constexpr std::array<Vec3, 12> paints = {{{0.62F, 0.03F, 0.02F},
                                           {0.8F, 0.16F, 0.38F},
                                           {0.36F, 0.62F, 0.04F},
                                           {0.22F, 0.42F, 0.8F}}};
-
-Quat facing(float heading_rad) {
-    return trig::rotation({0, 1, 0}, heading_rad);
-}
 
 Vec3 along(float heading_rad, float distance_m) {
     return {distance_m * trig::sin(heading_rad), 0, distance_m * trig::cos(heading_rad)};
@@ -86,7 +83,7 @@ void add_wall(Scene& scene, float radius_m) {
         const float sunk_m = index % 2 == 0 ? 0 : 0.02F;
         const Vec3 centre_m =
             along(heading_rad, radius_m + block.size_m.z / 2) + Vec3(0, block.size_m.y / 2 - sunk_m, 0);
-        scene.props.push_back({.body = {block, {{centre_m, facing(heading_rad)}}, Motion::fixed, 0, wall_friction},
+        scene.props.push_back({.body = {block, {{centre_m, yawed(heading_rad)}}, Motion::fixed, 0, wall_friction},
                                .colour = index % 2 == 0 ? Vec3(0.7F) : Vec3(0.5F, 0.04F, 0.03F),
                                .look = look});
     }
@@ -147,7 +144,7 @@ std::vector<Vec3> add_cars(Scene& scene, const DerbyDef& def, float arena_m, Ran
             const float heading_rad = is_outermost ? bearing_rad + pi : random.between(-pi, pi);
             const std::size_t index = scene.cars.size();
             scene.cars.push_back({{def.models[index % def.models.size()],
-                                   {{along(bearing_rad, radius_m), facing(heading_rad)}},
+                                   {{along(bearing_rad, radius_m), yawed(heading_rad)}},
                                    paints[(index + index / paints.size()) % paints.size()],
                                    def.damage}});
             for (int gap = 0; gap < gaps_per_car; ++gap) {
@@ -167,7 +164,7 @@ void add_loose_things(Scene& scene, const DerbyDef& def, std::vector<Vec3> place
     const int things = props + share_of_cars(def.pedestrians_per_car);
     for (int index = 0; index < things; ++index) {
         std::swap(places_m[random.below(static_cast<int>(places_m.size()))], places_m.back());
-        const Pose place{places_m.back(), facing(random.between(-pi, pi))};
+        const Pose place{places_m.back(), yawed(random.between(-pi, pi))};
         places_m.pop_back();
         scene.props.push_back(index < props ? loose_prop(index, place) : pedestrian(place));
     }
