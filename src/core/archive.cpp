@@ -88,8 +88,10 @@ void Archive::points(std::vector<Vec3>& values, std::size_t size, float most) {
 }
 
 void Archive::one(float& value) {
+    // Products of three such numbers are still finite.
+    constexpr float largest = 1e12F;
     bytes(&value, sizeof value);
-    require(std::isfinite(value), "a number is not finite");
+    require(std::abs(value) <= largest, "a number is not finite, or is absurdly large");
 }
 
 void Archive::one(double& value) {

@@ -48,6 +48,8 @@ struct Road {
     std::optional<WheelHit> hit;
     const SurfaceDef* surface = nullptr;
     float raised_m = 0;
+    float inverse_mass = 0;       // as felt along its normal
+    float most_load_n = infinity; // that a road which is on the move can be given
 };
 
 struct Corner {
@@ -58,12 +60,16 @@ struct Corner {
     // Carried from tick to tick.
     float spin_radps = 0;
     float spin_rad = 0;
-    float travel_m = 0;   // upward from the ride height
-    bool touched = false; // whether the cast hit, which gives the next three a meaning
+    float travel_m = 0;    // upward from the ride height
+    float squeeze_m = 0;   // what the spring feels of that, and of any that the stop has not kept out
+    float buried_m = 0;    // how far the wheel was inside the road already when it came upon it
+    bool is_placed = true; // and not yet stepped, so that no road counts as having been run into
+    bool touched = false;  // whether the cast hit, which gives the next three a meaning
     float last_reach_m = 0;
     float last_bump_m = 0;
     float last_road_rate_mps = 0;
     Vec3 deflection_m{0}; // of the tyre's carcass
+    Vec3 foreseen_mps{0}; // of the body at the tyre, for the end of the last tick
     Vec2 grip_ns{0};      // the tyre's last impulse, along and across
 
     // Results of the last tick.

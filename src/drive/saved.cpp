@@ -29,10 +29,10 @@ void transfer_road(Archive& archive, Road& road, const SurfaceOf& surface_of) {
 void transfer_corner(Archive& archive, Corner& corner, const SurfaceOf& surface_of) {
     transfer_condition(archive, corner.condition);
     transfer_road(archive, corner.road, surface_of);
-    archive(corner.spin_radps, corner.spin_rad, corner.travel_m, corner.touched, corner.last_reach_m,
-            corner.last_bump_m, corner.last_road_rate_mps, corner.deflection_m, corner.grip_ns, corner.hub_rotation,
-            corner.contact_m, corner.push_point_m, corner.force_n, corner.load_n, corner.slip, corner.skid,
-            corner.strike_mps);
+    archive(corner.spin_radps, corner.spin_rad, corner.travel_m, corner.squeeze_m, corner.buried_m, corner.is_placed,
+            corner.foreseen_mps, corner.touched, corner.last_reach_m, corner.last_bump_m, corner.last_road_rate_mps,
+            corner.deflection_m, corner.grip_ns, corner.hub_rotation, corner.contact_m, corner.push_point_m,
+            corner.force_n, corner.load_n, corner.slip, corner.skid, corner.strike_mps);
     archive.require(corner.load_n <= 0 || corner.road.hit, "a wheel bears a load in the air");
 }
 

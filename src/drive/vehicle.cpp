@@ -23,6 +23,15 @@ Vec3 air_force_on(const Handling::Aero& aero, Vec3 velocity_mps) {
             Vec3(0, aero.downforce_area_m2 * square(velocity_mps.z), 0));
 }
 
+// The solve knows nothing of what else pushes on the body, such as a load on its roof. Unless a standing tyre's carcass
+// takes up what that has moved, the car creeps away for ever.
+void hold_ground(Corner& corner, const Motion& now, float dt_s) {
+    constexpr float standing_mps = 0.5F;
+    const Vec3 velocity_mps = now.velocity_at(corner.push_point_m);
+    if (corner.load_n <= 0 || glm::length(velocity_mps) > standing_mps) return;
+    corner.deflection_m -= glm::clamp(velocity_mps - corner.foreseen_mps, -standing_mps, standing_mps) * dt_s;
+}
+
 void start_rolling(Corner& corner, float speed_mps) {
     corner = {.setup = corner.setup, .condition = corner.condition, .spin_radps = speed_mps / corner.radius_m()};
     corner.hub_rotation = hub_rotation(corner.condition, 0);
@@ -118,11 +127,12 @@ void Vehicle::push(const BodyState& state, const MassProperties& mass, Vec3 grav
     Motion motion = start;
     motion.accelerate((start.from_world(gravity_mps2) + air_force_n_ / mass.mass_kg) * dt_s);
 
+    for (Corner& corner : corners_) hold_ground(corner, start, dt_s);
     for (std::size_t wheel = 0; wheel < count; ++wheel) struts_[wheel].meet_road(corners_[wheel], start, dt_s);
     for (std::size_t wheel = 0; wheel < count; ++wheel) {
         const Corner& corner = corners_[wheel];
         const bool joined = corner.setup.partner >= 0 && !corners_[corner.setup.partner].condition.lost;
-        struts_[wheel].prepare(corner, joined ? corners_[corner.setup.partner].travel_m : corner.travel_m, dt_s);
+        struts_[wheel].prepare(corner, joined ? corners_[corner.setup.partner].squeeze_m : corner.squeeze_m, dt_s);
         struts_[wheel].warm_start(motion);
     }
     // The tyres need their loads before they can be solved, and the loads feel last tick's tyre forces.
@@ -156,7 +166,8 @@ void Vehicle::push(const BodyState& state, const MassProperties& mass, Vec3 grav
         const Strut& strut = struts_[wheel];
         corner.load_n = strut.impulse_ns() / dt_s;
         corner.strike_mps = strut.strike_mps();
-        corner.force_n = treads_[wheel].finish(corner, dt_s) + corner.load_n * strut.normal();
+        corner.foreseen_mps = motion.velocity_at(corner.push_point_m);
+        corner.force_n = treads_[wheel].finish(corner, dt_s) + strut.force_n(dt_s);
         if (!treads_[wheel].gripping()) continue;
         corner.force_n += bogging_force_n(corner, strut.normal(), start, dt_s);
         road_mps_ = corner.road.hit->ground_velocity_mps;

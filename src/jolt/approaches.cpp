@@ -1,4 +1,4 @@
-#include "jolt/physics.hpp"
+#include "jolt/flat_face.hpp"
 
 #include <Jolt/Core/STLLocalAllocator.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
@@ -57,9 +57,10 @@ JPH::Quat rotation_after(const JPH::Body& body, float dt_s) {
 void meet(const JPH::Body& car, const JPH::Body& other, JPH::Vec3 travel_m, float dt_s, std::vector<Approach>& found) {
     const JPH::Vec3 origin_m = car.GetCenterOfMassPosition();
     const JPH::Mat44 start = JPH::Mat44::sRotationTranslation(rotation_after(car, dt_s), origin_m);
+    const float distance_m = travel_m.Length();
+    if (approach_flat_face(car, start, from_jolt(travel_m), contact_distance_m, other, found)) return;
     const JPH::TransformedShape target(other.GetCenterOfMassPosition(), rotation_after(other, dt_s), other.GetShape(),
                                        other.GetID());
-    const float distance_m = travel_m.Length();
     if (distance_m < contact_distance_m) {
         JPH::CollideShapeSettings settings;
         settings.mMaxSeparationDistance = contact_distance_m + distance_m;

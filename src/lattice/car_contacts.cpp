@@ -25,28 +25,22 @@ bool is_folded_double(const Lattice& lattice) {
     return glm::dot(middle_m(0) - centre_m, middle_m(model.size.z - 1) - centre_m) > 0;
 }
 
-void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<int>& near_points,
-                       std::vector<Contact>& contacts) {
-    const Bounds near_other_m = other.bounds_m().grown(reach_m);
-    if (!near_other_m.overlaps(car.bounds_m())) return;
-    near_points.clear();
+void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<Contact>& contacts) {
+    const Mat3& to_box = other.box().to_box;
+    const std::span<const int> near_nodes = car.nodes_in({to_box, other.box().bounds_m.grown(reach_m + overhang_m)});
+    if (near_nodes.empty()) return;
+    const NodeField& position_m = car.lattice().position_m;
     Bounds near_m;
-    for (int i = 0; i < std::ssize(car.points_m()); ++i) {
-        const Vec3 point_m = car.points_m()[i];
-        if (!near_other_m.contains(point_m) || !other.may_reach(point_m, reach_m + overhang_m)) continue;
-        near_points.push_back(i);
-        near_m.add(point_m);
-    }
-    if (near_points.empty()) return;
-    const std::span<const int> near_faces = other.faces_in(near_m.grown(reach_m + deepest_car_overlap_m + overhang_m));
-    const std::vector<int>& nodes = car.lattice().structure->surface_nodes;
-    for (const int i : near_points) {
-        const Vec3 point_m = car.points_m()[i];
-        const Vec3 outward = car.node_normal(nodes[i]);
+    for (const int node : near_nodes) near_m.add(to_box * position_m[node]);
+    const std::span<const int> near_faces =
+        other.faces_in({to_box, near_m.grown(std::max(reach_m, deepest_car_overlap_m) + overhang_m)});
+    for (const int node : near_nodes) {
+        const Vec3 point_m = position_m[node];
+        std::optional<Vec3> outward;
         const auto is_own_neighbour = [&](int face) {
             if (&car != &other) return false;
             const Structure& structure = *car.lattice().structure;
-            return std::abs(structure.model.at(structure.faces[face][0]).z - structure.model.at(nodes[i]).z) <=
+            return std::abs(structure.model.at(structure.faces[face][0]).z - structure.model.at(node).z) <=
                    neighbouring_layers;
         };
         std::optional<FaceProjection> way_out;
@@ -54,10 +48,13 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
         for (const int face : near_faces) {
             const FacePatch& patch = other.patch(face);
             const float radius_m = patch.radius_m + reach_m;
-            if (length_squared(point_m - patch.centre_m) > radius_m * radius_m || is_own_neighbour(face)) continue;
+            if (length_squared(point_m - patch.centre_m) > radius_m * radius_m ||
+                !patch.may_lie_under(point_m, face_overhang) || is_own_neighbour(face))
+                continue;
             const FaceProjection over = other.project(face, point_m);
             if (over.inset < -face_overhang || over.height_m < -deepest_car_overlap_m) continue;
-            const bool opposes = glm::dot(over.normal, outward) < opposing_cosine;
+            if (!outward) outward = car.node_normal(node);
+            const bool opposes = glm::dot(over.normal, *outward) < opposing_cosine;
             // A face that the node is clear of and does not oppose says nothing about another that it is meeting.
             if (!opposes && over.height_m > opposing_preference_m) continue;
             const float distance_m =
@@ -67,7 +64,7 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
             way_out = opposes && over.height_m < reach_m ? std::optional(over) : std::nullopt;
         }
         if (!way_out) continue;
-        contacts.push_back({car.node_point(nodes[i]), way_out->point, nullptr, way_out->normal, 0, resting_overlap_m,
+        contacts.push_back({car.node_point(node), way_out->point, nullptr, way_out->normal, 0, resting_overlap_m,
                             friction_between_cars});
     }
 }

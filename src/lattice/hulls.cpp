@@ -25,9 +25,10 @@ public:
         undamaged_m_.reserve(model.nodes.size());
         for (const LatticeNode& node : model.nodes) undamaged_m_.push_back(node.position_m);
         if (shape_m.empty()) shape_m_ = undamaged_m_;
+        for (std::vector<float>& hollows_m : whole_hollows_m_) hollows_m.assign(model.nodes.size() * 9, -1);
     }
 
-    void add_pieces(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) const {
+    void add_pieces(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) {
         if (!dented && split(block, false, pieces)) return;
         bool moved = false;
         for_each_outer_node(
@@ -85,8 +86,15 @@ private:
         return std::sqrt(deepest_squared);
     }
 
+    // The same along the node's whole grid line, which no part of the line can exceed.
+    float whole_hollow_m(GridIndex at, int axis, int side, bool dented) {
+        float& known_m = whole_hollows_m_[dented ? 1 : 0][9 * model_.index(at) + 3 * side + axis];
+        if (known_m < 0) known_m = hollow_m({GridIndex(0), model_.size - 1}, at, axis, side, dented);
+        return known_m;
+    }
+
     // Cuts the block in two at its deepest hollow, if that is deep enough.
-    bool split(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) const {
+    bool split(const Block& block, bool dented, std::vector<std::vector<Vec3>>& pieces) {
         float deepest_m = dented ? dented_hollow_m : undamaged_hollow_m;
         int cut_axis = -1;
         int cut = 0;
@@ -94,6 +102,9 @@ private:
             for (int side = 0; side < 3; ++side) {
                 if (at[side] != 0 && at[side] != model_.size[side] - 1) continue;
                 for (const int axis : {(side + 1) % 3, (side + 2) % 3}) {
+                    if (at[axis] == block.low[axis] || at[axis] == block.high[axis] ||
+                        whole_hollow_m(at, axis, side, dented) <= deepest_m)
+                        continue;
                     float depth_m = hollow_m(block, at, axis, side, dented);
                     if (dented && depth_m > deepest_m) depth_m -= hollow_m(block, at, axis, side, false);
                     if (depth_m <= deepest_m) continue;
@@ -115,6 +126,7 @@ private:
     const LatticeModel& model_;
     std::span<const Vec3> shape_m_;
     std::vector<Vec3> undamaged_m_;
+    std::array<std::vector<float>, 2> whole_hollows_m_; // undamaged and dented; negative until they are measured
 };
 
 } // namespace

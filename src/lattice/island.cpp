@@ -4,18 +4,14 @@
 #include "core/profile.hpp"
 #include "lattice/car_contacts.hpp"
 #include "lattice/crush_cap.hpp"
-#include "lattice/obstacle_contacts.hpp"
 
 #include <algorithm>
 
 namespace crumple::lattice {
 namespace {
 
-// Contacts are planes, which stand in for the real shapes over this much travel.
-constexpr float travel_between_searches_m = 0.05F;
-// For nodes that speed up, or that the volume guard moves, between searches.
-constexpr float spare_reach_m = 0.03F;
 constexpr int guard_rounds = 24;
+constexpr int last_guard_rounds = 200;
 // A corner this squashed shows that the guard is not keeping up.
 constexpr float losing_ratio = 0.17F;
 
@@ -76,103 +72,160 @@ int substep_count(float dt_s) {
     return static_cast<int>(std::ceil(dt_s / lattice_step_s - 1e-3F));
 }
 
+template <class IsStale>
+void Island::drop_contacts(const IsStale& is_stale) {
+    std::erase_if(contacts_, [&](const Contact& contact) {
+        if (!is_stale(contact)) return false;
+        if (contact.first_substep >= 0) tally(contact);
+        return true;
+    });
+}
+
 void Island::step(const Kernels& kernels, Vec3 gravity_mps2, float dt_s,
                   const std::function<void(int)>& after_substep) {
     CRUMPLE_ZONE("lattices");
     const int substeps = substep_count(dt_s);
     const float step_s = dt_s / static_cast<float>(substeps);
     start_tick(kernels);
-    float travel_m = infinity;
-    for (int substep = 0; substep < substeps; ++substep) {
-        const float speed_mps = closing_speed_bound_mps();
-        travel_m += speed_mps * step_s;
-        if (travel_m > travel_between_searches_m) {
-            find_contacts(speed_mps, step_s);
-            travel_m = speed_mps * step_s;
-        }
+    for (substep_ = 0; substep_ < substeps; ++substep_) {
+        find_contacts(step_s);
         for (std::size_t i = 0; i < lattices.size(); ++i) {
             Member& member = members_[i];
             Lattice& lattice = *lattices[i];
             const CrushCap cap(lattice);
             member.spread_mps = kernels.step_links(lattice, member.forces, member.mean_velocity_mps, step_s);
+            member.stretch_guard.watch(lattice, substep_);
             // A node that meets something stops at once, so its speed against its neighbours is the closing speed.
-            member.guard.note_travel((contacts_.empty() ? 2 * member.spread_mps : speed_mps) * step_s);
+            member.guard.note_travel((member.closing_mps > 0 ? member.closing_mps : 2 * member.spread_mps) * step_s);
         }
         move_obstacles(gravity_mps2, step_s);
-        hold_contacts(contacts_, substep, step_s);
-        guard_volumes(substep, step_s);
-        if (after_substep) after_substep(substep);
+        hold_contacts(contacts_, substep_, step_s);
+        // The shape that a tick ends in is the one that is seen, so the guard looks at all of it, and takes its time.
+        const bool is_last = substep_ + 1 == substeps;
+        for (std::size_t i = 0; is_last && i < lattices.size(); ++i) members_[i].guard.note_travel(infinity);
+        guard_shapes(step_s, is_last ? last_guard_rounds : guard_rounds);
+        if (after_substep) after_substep(substep_);
     }
-    tally_contacts();
+    drop_contacts([](const Contact& /*contact*/) { return true; });
     for (std::size_t i = 0; i < lattices.size(); ++i) members_[i].guard.finish_tick();
 }
 
+void Island::forget_step() {
+    motions_.clear();
+    touches_.clear();
+    pressings_.clear();
+}
+
 void Island::start_tick(const Kernels& kernels) {
+    kernels_ = &kernels;
     if (members_.size() < lattices.size()) members_.resize(lattices.size());
     for (std::size_t i = 0; i < lattices.size(); ++i) {
         Member& member = members_[i];
         Lattice& lattice = *lattices[i];
         member.forces.fit(*lattice.structure);
         member.guard.start_tick(lattice, kernels);
+        member.surveyed_step = -1;
         member.mean_velocity_mps = lattice.mean_velocity_mps();
         member.spread_mps = fastest_node_mps(lattice, member.mean_velocity_mps);
     }
-    motions_.clear();
+    forget_step();
     for (const Obstacles::Body& body : obstacles.bodies) {
         const bool moves = body.inverse_mass > 0 || body.velocity_mps != Vec3(0) || body.spin_radps != Vec3(0);
         motions_.push_back({.body = body, .moves = moves});
     }
-    contacts_.clear();
-    touches_.clear();
-    pressings_.clear();
-}
-
-float Island::closing_speed_bound_mps() const {
-    float fastest_mps = 0;
-    for (std::size_t i = 0; i < lattices.size(); ++i) {
-        const Member& member = members_[i];
-        float against_mps = 0;
-        for (const ObstacleMotion& motion : motions_) {
-            const Obstacles::Body& body = motion.body;
-            const Vec3 arm_m = lattices[i]->position_m[lattices[i]->structure->node_count / 2] - body.centre_of_mass_m;
-            const Vec3 velocity_mps = body.velocity_mps + glm::cross(body.spin_radps, arm_m);
-            against_mps = std::max(against_mps, glm::distance(member.mean_velocity_mps, velocity_mps));
-        }
-        for (std::size_t j = 0; j < i; ++j) {
-            const float apart_mps = glm::distance(member.mean_velocity_mps, members_[j].mean_velocity_mps);
-            against_mps = std::max(against_mps, std::max(apart_mps, members_[j].spread_mps));
-        }
-        // In a crash the nodes that are far from the mean velocity have been stopped, so the two speeds do not add up.
-        fastest_mps = std::max({fastest_mps, against_mps, member.spread_mps});
+    sort_into_shapes(obstacles, shapes_);
+    car_timers_.assign(lattices.size() * lattices.size(), {});
+    obstacle_timers_.assign(motions_.size() * lattices.size(), {});
+    for (const auto& [lattice, id] : ignored) {
+        const auto member = std::ranges::find(lattices, lattice);
+        if (member == lattices.end()) continue;
+        const auto body = std::ranges::find(obstacles.bodies, id, &Obstacles::Body::id) - obstacles.bodies.begin();
+        obstacle_timers_[body * lattices.size() + (member - lattices.begin())].stop();
     }
-    return fastest_mps;
 }
 
-void Island::find_contacts(float speed_mps, float dt_s) {
-    CRUMPLE_ZONE("find contacts");
-    tally_contacts();
-    catch_up_obstacles();
-    const float travel_m = std::max(travel_between_searches_m, speed_mps * dt_s);
-    const Lookahead ahead{travel_m + spare_reach_m + speed_mps * dt_s,
-                          std::min(travel_m / std::max(speed_mps, 1e-3F), 32 * dt_s)};
+Surface& Island::surface_of(std::size_t member) {
+    Surface& surface = members_[member].surface;
+    if (std::exchange(members_[member].surveyed_step, substep_) != substep_)
+        surface.update(*lattices[member], *kernels_);
+    return surface;
+}
+
+void Island::watch_obstacle(std::size_t body, float dt_s) {
+    ObstacleMotion& motion = motions_[body];
+    const ObstacleShape& shape = shapes_[body];
+    const std::span<SearchTimer> timers = std::span(obstacle_timers_).subspan(body * lattices.size(), lattices.size());
+    const float spin_radps = glm::length(motion.body.spin_radps);
     for (std::size_t i = 0; i < lattices.size(); ++i) {
-        Surface& surface = members_[i].surface;
-        surface.update(*lattices[i]);
-        find_obstacle_contacts(surface, obstacles, motions_, ahead, contacts_);
-        for (const auto& pair : ignored) {
-            if (pair.first != lattices[i]) continue;
-            std::erase_if(contacts_, [&](const Contact& contact) {
-                return contact.obstacle != nullptr && contact.point.lattice == pair.first &&
-                       contact.obstacle->body.id == pair.second;
+        const Vec3 arm_m =
+            lattices[i]->position_m[lattices[i]->structure->node_count / 2] - motion.body.centre_of_mass_m;
+        const bool is_small = length_squared(arm_m) > shape.radius_m * shape.radius_m;
+        const Vec3 velocity_mps =
+            motion.body.velocity_mps + glm::cross(motion.body.spin_radps, is_small ? Vec3(0) : arm_m);
+        timers[i].pass(members_[i].mean_velocity_mps - velocity_mps, is_small ? spin_radps * shape.radius_m : 0,
+                       members_[i].spread_mps, dt_s);
+    }
+    if (std::ranges::none_of(timers, &SearchTimer::is_due)) return;
+    shape.catch_up(motion);
+    for (std::size_t i = 0; i < lattices.size(); ++i) {
+        // Contacts with a body that moves are relative to where it last caught up.
+        if (!timers[i].is_due() && !(motion.moves && timers[i].is_near())) continue;
+        if (timers[i].is_near())
+            drop_contacts([&](const Contact& contact) {
+                return contact.obstacle == &motion && contact.point.lattice == lattices[i];
             });
-        }
-        if (is_folded_double(*lattices[i])) find_car_contacts(surface, surface, ahead.reach_m, near_points_, contacts_);
-        for (std::size_t j = 0; j < i; ++j) {
-            find_car_contacts(surface, members_[j].surface, ahead.reach_m, near_points_, contacts_);
-            find_car_contacts(members_[j].surface, surface, ahead.reach_m, near_points_, contacts_);
-        }
+        Surface& surface = surface_of(i);
+        if (const auto ahead = timers[i].restart(shape.clearance_from(surface.box()), dt_s))
+            find_obstacle_contacts(surface, shape, motion, *ahead, near_rods_, found_);
     }
-    for (Contact& contact : contacts_) prepare_contact(contact);
+}
+
+// The two may be one car.
+void Island::watch_cars(std::size_t member, std::size_t other, float dt_s) {
+    SearchTimer& timer = car_timers_[member * lattices.size() + other];
+    const float first_mps = members_[member].spread_mps;
+    const float second_mps = members_[other].spread_mps;
+    timer.pass(members_[member].mean_velocity_mps - members_[other].mean_velocity_mps, 0,
+               timer.is_near() ? std::max(first_mps, second_mps) : first_mps + second_mps, dt_s);
+    if (!timer.is_due()) return;
+    if (timer.is_near()) {
+        drop_contacts([&](const Contact& contact) {
+            return std::minmax(contact.point.lattice, contact.other.lattice) ==
+                   std::minmax(lattices[member], lattices[other]);
+        });
+    }
+    if (member == other) {
+        // A car takes many ticks to fold.
+        constexpr float unfolded_m = 0.5F;
+        if (const auto ahead = timer.restart({is_folded_double(*lattices[member]) ? 0 : unfolded_m}, dt_s))
+            find_car_contacts(surface_of(member), surface_of(member), ahead->reach_m, found_);
+        return;
+    }
+    Surface& first = surface_of(member);
+    Surface& second = surface_of(other);
+    const auto ahead =
+        timer.restart({std::max(first.box().gap_m(second.box()), second.box().gap_m(first.box()))}, dt_s);
+    if (!ahead) return;
+    find_car_contacts(first, second, ahead->reach_m, found_);
+    find_car_contacts(second, first, ahead->reach_m, found_);
+}
+
+void Island::find_contacts(float dt_s) {
+    const std::size_t count = lattices.size();
+    for (std::size_t body = 0; body < motions_.size(); ++body) watch_obstacle(body, dt_s);
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t j = 0; j <= i; ++j) watch_cars(i, j, dt_s);
+    }
+    for (Contact& contact : found_) prepare_contact(contacts_.emplace_back(contact));
+    found_.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+        float& closing_mps = members_[i].closing_mps = 0;
+        const auto heed = [&](const SearchTimer& timer) {
+            if (timer.is_near()) closing_mps = std::max(closing_mps, timer.speed_mps());
+        };
+        for (std::size_t body = 0; body < motions_.size(); ++body) heed(obstacle_timers_[body * count + i]);
+        for (std::size_t j = 0; j < count; ++j) heed(car_timers_[std::max(i, j) * count + std::min(i, j)]);
+    }
 }
 
 void Island::move_obstacles(Vec3 gravity_mps2, float dt_s) {
@@ -187,82 +240,50 @@ void Island::move_obstacles(Vec3 gravity_mps2, float dt_s) {
     }
 }
 
-// Moves the primitives to where their bodies now are.
-void Island::catch_up_obstacles() {
-    if (std::ranges::none_of(motions_, &ObstacleMotion::moves)) return;
-    const auto carry = [&](int body, Vec3& point_m) {
-        const ObstacleMotion& motion = motions_[body];
-        if (!motion.moves) return;
-        const Vec3 centre_m = motion.body.centre_of_mass_m;
-        point_m = centre_m + motion.shift_m + small_rotation(motion.turn_rad) * (point_m - centre_m);
-    };
-    for (const Obstacles::Convex& convex : obstacles.convexes) {
-        if (!motions_[convex.body].moves) continue;
-        for (Obstacles::Plane& plane : std::span(obstacles.planes).subspan(convex.first_plane, convex.plane_count)) {
-            Vec3 on_plane_m = plane.normal * plane.offset_m;
-            carry(convex.body, on_plane_m);
-            plane.normal = small_rotation(motions_[convex.body].turn_rad) * plane.normal;
-            plane.offset_m = glm::dot(plane.normal, on_plane_m);
-        }
-    }
-    for (Obstacles::Triangle& triangle : obstacles.triangles) {
-        for (Vec3& corner_m : triangle.corners_m) carry(triangle.body, corner_m);
-    }
-    for (Obstacles::Rod& rod : obstacles.rods) {
-        carry(rod.body, rod.from_m);
-        carry(rod.body, rod.to_m);
-    }
-    for (ObstacleMotion& motion : motions_) {
-        motion.body.centre_of_mass_m += motion.shift_m;
-        motion.shift_m = motion.turn_rad = Vec3(0);
-    }
-}
-
-void Island::guard_volumes(int substep, float dt_s) {
-    for (int round = 0; round < guard_rounds; ++round) {
+void Island::guard_shapes(float dt_s, int rounds) {
+    for (int round = 0; round < rounds; ++round) {
         float least_ratio = 1;
-        for (std::size_t i = 0; i < lattices.size(); ++i)
+        bool was_overstretched = false;
+        for (std::size_t i = 0; i < lattices.size(); ++i) {
+            was_overstretched |= members_[i].stretch_guard.mend(*lattices[i]);
             least_ratio = std::min(least_ratio, members_[i].guard.mend(dt_s));
-        if (least_ratio >= resisting_ratio) return;
+        }
+        if (least_ratio >= resisting_ratio && !was_overstretched) return;
         if (least_ratio < losing_ratio) {
-            restore_braced(contacts_, motions_, substep);
+            restore_braced(contacts_, motions_, substep_);
         } else {
-            restore_contacts(contacts_, substep);
+            restore_contacts(contacts_, substep_);
         }
         if (least_ratio >= VolumeGuard::safe_ratio) return;
     }
 }
 
-// Folds the contacts into the touches, and drops them.
-void Island::tally_contacts() {
-    for (const Contact& contact : contacts_) {
-        if (contact.first_substep < 0) continue;
-        const auto add_side = [&](const SurfacePoint& point, const Lattice* other, float sign) {
-            const Lattice* lattice = point.lattice;
-            const Vec3 normal = sign * contact.normal;
-            const Pressing& pressing = pressings_.emplace_back(
-                Pressing{lattice, other, contact.obstacle, point.undamaged_m(), point.position_m(), normal,
-                         sign * sliding_velocity_mps(contact), contact.impulse_ns});
-            auto touch = std::ranges::find_if(touches_, [&](const Touch& known) {
-                return known.lattice == lattice && known.other_lattice == other && known.obstacle == contact.obstacle;
-            });
-            if (touch == touches_.end()) {
-                touch = touches_.insert(touch, {lattice, other, contact.obstacle, Vec3(0), contact.first_substep + 1});
-            }
-            touch->impulse_ns += normal * contact.impulse_ns;
-            if (std::pair(contact.first_substep, -contact.closing_speed_mps) <
-                std::pair(touch->first_substep, -touch->closing_speed_mps)) {
-                touch->first_substep = contact.first_substep;
-                touch->undamaged_m = pressing.undamaged_m;
-                touch->point_m = contact.point.position_m();
-                touch->normal = normal;
-                touch->closing_speed_mps = contact.closing_speed_mps;
-            }
-        };
-        add_side(contact.point, contact.other.lattice, 1);
-        if (contact.other.lattice != nullptr) add_side(contact.other, contact.point.lattice, -1);
-    }
-    contacts_.clear();
+// Folds a contact that has pushed into the touches.
+void Island::tally(const Contact& contact) {
+    const auto add_side = [&](const SurfacePoint& point, const Lattice* other, float sign) {
+        const Lattice* lattice = point.lattice;
+        const Vec3 normal = sign * contact.normal;
+        const Pressing& pressing =
+            pressings_.emplace_back(Pressing{lattice, other, contact.obstacle, point.undamaged_m(), point.position_m(),
+                                             normal, sign * sliding_velocity_mps(contact), contact.impulse_ns});
+        auto touch = std::ranges::find_if(touches_, [&](const Touch& known) {
+            return known.lattice == lattice && known.other_lattice == other && known.obstacle == contact.obstacle;
+        });
+        if (touch == touches_.end()) {
+            touch = touches_.insert(touch, {lattice, other, contact.obstacle, Vec3(0), contact.first_substep + 1});
+        }
+        touch->impulse_ns += normal * contact.impulse_ns;
+        if (std::pair(contact.first_substep, -contact.closing_speed_mps) <
+            std::pair(touch->first_substep, -touch->closing_speed_mps)) {
+            touch->first_substep = contact.first_substep;
+            touch->undamaged_m = pressing.undamaged_m;
+            touch->point_m = contact.point.position_m();
+            touch->normal = normal;
+            touch->closing_speed_mps = contact.closing_speed_mps;
+        }
+    };
+    add_side(contact.point, contact.other.lattice, 1);
+    if (contact.other.lattice != nullptr) add_side(contact.other, contact.point.lattice, -1);
 }
 
 } // namespace crumple::lattice

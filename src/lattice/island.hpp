@@ -1,7 +1,8 @@
 // Steps lattices that may touch each other through one tick: a pure function of their nodes and of plain obstacles.
 #pragma once
 
-#include "lattice/surface.hpp"
+#include "lattice/search_timer.hpp"
+#include "lattice/stretch_guard.hpp"
 #include "lattice/volume_guard.hpp"
 
 #include <functional>
@@ -52,30 +53,44 @@ public:
     const std::vector<ObstacleMotion>& obstacle_motions() const { return motions_; }
     const std::vector<Touch>& touches() const { return touches_; }
     const std::vector<Pressing>& pressings() const { return pressings_; }
+    // As if it had touched nothing.
+    void forget_step();
 
 private:
     struct Member {
         LinkForces forces;
         VolumeGuard guard;
+        StretchGuard stretch_guard;
         Surface surface;
         Vec3 mean_velocity_mps{0};
-        float spread_mps = 0; // of the fastest node, from the mean velocity
+        float spread_mps = 0;   // of the fastest node, from the mean velocity
+        float closing_mps = 0;  // on anything that is near
+        int surveyed_step = -1; // the sub-step that `surface` is of
     };
 
     void start_tick(const Kernels& kernels);
-    float closing_speed_bound_mps() const;
-    void find_contacts(float speed_mps, float dt_s);
+    Surface& surface_of(std::size_t member);
+    void watch_obstacle(std::size_t body, float dt_s);
+    void watch_cars(std::size_t member, std::size_t other, float dt_s);
+    void find_contacts(float dt_s);
     void move_obstacles(Vec3 gravity_mps2, float dt_s);
-    void catch_up_obstacles();
-    void guard_volumes(int substep, float dt_s);
-    void tally_contacts();
+    void guard_shapes(float dt_s, int rounds);
+    void tally(const Contact& contact);
+    template <class IsStale>
+    void drop_contacts(const IsStale& is_stale);
 
+    const Kernels* kernels_ = nullptr;
+    int substep_ = 0;
     std::vector<Member> members_;
     std::vector<ObstacleMotion> motions_;
+    std::vector<ObstacleShape> shapes_;
+    std::vector<SearchTimer> obstacle_timers_; // by body, then by lattice
+    std::vector<SearchTimer> car_timers_;      // by lattice, then by lattice
     std::vector<Contact> contacts_;
+    std::vector<Contact> found_;
     std::vector<Touch> touches_;
     std::vector<Pressing> pressings_;
-    std::vector<int> near_points_;
+    NearRods near_rods_;
 };
 
 } // namespace crumple::lattice

@@ -80,8 +80,9 @@ HWY_INLINE void mend_corner(Wide3* positions, Wide3* velocities, const Wide* inv
     // What is still missing is restored without velocity, which would be energy from nowhere.
     // Twice over, because a wall behind the cell gives back the half that falls on its nodes.
     const Wide missing = hn::Max(hn::Set(tag, restoring_ratio) - ratio - cancelled_rate * dt, zero) * hn::Set(tag, 2);
-    const Wide shift =
-        impulse * dt + hn::Min(missing / response, hn::Set(tag, longest_mend_m) / hn::Sqrt(steepest_squared));
+    Wide shift = impulse * dt;
+    if (!hn::AllFalse(tag, missing > zero))
+        shift = shift + hn::Min(missing / response, hn::Set(tag, longest_mend_m) / hn::Sqrt(steepest_squared));
     // Lanes that are not squashed must keep their very bits, as they do where a narrower vector skips them.
     const auto moved = [&](const Wide3& from, const Wide3& push, Wide amount) HWY_ATTR {
         const Wide3 to = add(from, scale(push, amount));
@@ -119,10 +120,57 @@ void mend_cells(CellBatch& batch, int count, float dt_s) {
     }
 }
 
+HWY_INLINE Wide3 broadcast(Vec3 vector) {
+    return {hn::Set(tag, vector.x), hn::Set(tag, vector.y), hn::Set(tag, vector.z)};
+}
+
+Bounds measure_box(const Lattice& lattice, const Mat3& to_box) {
+    const Structure& structure = *lattice.structure;
+    Bounds bounds_m;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Wide3 row = broadcast({to_box[0][axis], to_box[1][axis], to_box[2][axis]});
+        Wide low = hn::Set(tag, infinity);
+        Wide high = hn::Set(tag, -infinity);
+        for (int first = 0; first < structure.node_count; first += lanes) {
+            // The last vector overlaps the one before, so as to leave out the padding.
+            const int node = std::min(first, structure.node_count - lanes);
+            const Wide along = dot(row, load(lattice.position_m.data() + node, structure.slots));
+            low = hn::Min(low, along);
+            high = hn::Max(high, along);
+        }
+        bounds_m.low[axis] = hn::ReduceMin(tag, low);
+        bounds_m.high[axis] = hn::ReduceMax(tag, high);
+    }
+    return bounds_m;
+}
+
+void mark_sides(const Lattice& lattice, const TurnedBox& box, std::int32_t* sides) {
+    constexpr hn::RebindToSigned<decltype(tag)> whole;
+    const Mat3 rows = glm::transpose(box.to_box);
+    const Bounds bounds_m = box.bounds_m;
+    const float* positions = lattice.position_m.data();
+    const int slots = lattice.structure->slots;
+    const int count = lattice.structure->node_count;
+    for (int node = 0; node < count; node += lanes) {
+        const Wide3 position = load(positions + node, slots);
+        auto bits = hn::Zero(whole);
+        HWY_UNROLL(3)
+        for (int axis = 0; axis < 3; ++axis) {
+            const Wide along = dot(broadcast(rows[axis]), position);
+            const auto under = hn::RebindMask(whole, along < hn::Set(tag, bounds_m.low[axis]));
+            const auto over = hn::RebindMask(whole, along > hn::Set(tag, bounds_m.high[axis]));
+            bits = hn::Or3(bits, hn::IfThenElseZero(under, hn::Set(whole, 1 << axis)),
+                           hn::IfThenElseZero(over, hn::Set(whole, 8 << axis)));
+        }
+        hn::StoreU(bits, whole, sides + node);
+    }
+}
+
 } // namespace
 
 const Kernels* target_kernels() {
-    static const Kernels kernels{choose_link_kernel(HWY_TARGET != HWY_SCALAR), measure_corners, mend_cells};
+    static const Kernels kernels{choose_link_kernel(HWY_TARGET != HWY_SCALAR), measure_corners, mend_cells, measure_box,
+                                 mark_sides};
     return &kernels;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lattice/lattice.hpp"
+#include "lattice/turned_box.hpp"
 
 namespace crumple::lattice {
 
@@ -47,6 +48,12 @@ struct Kernels : LinkKernel {
 
     // Resists and restores each squashed corner of the first `count` cells in turn. Momentum is kept.
     void (*mend_cells)(CellBatch& batch, int count, float dt_s);
+
+    // Of all the nodes, along the rows of `to_box`.
+    Bounds (*measure_box)(const Lattice& lattice, const Mat3& to_box);
+
+    // For each node, a bit for each side of the box that it is beyond.
+    void (*mark_sides)(const Lattice& lattice, const TurnedBox& box, std::int32_t* sides);
 };
 
 // The widest that this processor runs, or Highway's scalar target.

@@ -31,8 +31,7 @@ void for_each_link(const Lattice& lattice, const Visit& visit) {
             const Vec3 far_end_m = lattice.position_m[node + structure.link_offsets[direction]];
             const float rest_m = lattice.rest_length_m[slot];
             const float lasting = rest_m / structure.lengths_m[slot] - 1;
-            const float hardened = 1 + hardening * lasting * lasting + stretch_hardening * std::max(lasting, 0.0F);
-            const float limit_m = lattice.strength * hardened * link.yield_n / link.stiffness_n_per_m;
+            const float limit_m = lattice.strength * hardening_at(lasting) * link.yield_n / link.stiffness_n_per_m;
             const float elastic_m = glm::distance(lattice.position_m[node], far_end_m) - rest_m;
             visit(LinkStrain{index, std::clamp(elastic_m, -limit_m, limit_m), limit_m, lasting});
         }
@@ -171,12 +170,31 @@ double Lattice::kinetic_energy_j() const {
     return energy_j;
 }
 
+// In blocks, so that the compiler can use vectors.
 double Lattice::elastic_energy_j() const {
-    double energy_j = 0;
-    for_each_link(*this, [&](const LinkStrain& link) {
-        energy_j += 0.5 * structure->model.links[link.index].stiffness_n_per_m * link.elastic_m * link.elastic_m;
-    });
-    return energy_j;
+    const float* positions = position_m.data();
+    const int slots = structure->slots;
+    double twice_j = 0;
+    for (int direction = 0; direction < link_directions; ++direction) {
+        const float* far_ends = positions + structure->link_offsets[direction];
+        Lanes sums_j{};
+        for (int block = 0; block < structure->block_count; ++block) {
+            for (int lane = 0; lane < block_size; ++lane) {
+                const int node = block * block_size + lane;
+                const int slot = structure->link_slot(node, direction);
+                const auto span_m2 = [&](int axis) {
+                    const float span_m = far_ends[axis * slots + node] - positions[axis * slots + node];
+                    return span_m * span_m;
+                };
+                const float lasting = rest_length_m[slot] * structure->inverse_length[slot] - 1;
+                const float limit_m = strength * hardening_at(lasting) * structure->elastic_limit_m[slot];
+                const float stretch_m = std::sqrt(span_m2(0) + span_m2(1) + span_m2(2)) - rest_length_m[slot];
+                sums_j[lane] += structure->stiffness_n_per_m[slot] * std::min(stretch_m * stretch_m, limit_m * limit_m);
+            }
+        }
+        for (const float sum_j : sums_j) twice_j += sum_j;
+    }
+    return twice_j / 2;
 }
 
 bool Lattice::is_unmarked() const {

@@ -6,12 +6,18 @@
 #include <crumple/host.hpp>
 #include <crumple/view.hpp>
 
+#include <algorithm>
+
 namespace crumple::lattice {
 
 // How a link's yield force grows with its lasting strain: 1 + hardening * strain² + stretch_hardening * max(strain, 0).
 // Sheet metal buckles easily but resists stretching, which is what draws panels in around a pole.
 inline constexpr float hardening = 6.5F;
 inline constexpr float stretch_hardening = 8;
+
+inline float hardening_at(float strain) {
+    return 1 + hardening * strain * strain + stretch_hardening * std::max(strain, 0.0F);
+}
 
 // The lattice as one rigid body, and how far it is from being one.
 struct RigidMotion {

@@ -42,14 +42,19 @@ void lay_out_links(Structure& structure) {
 
 void measure_cells(Structure& structure) {
     structure.inverse_corner_volumes.assign(structure.block_count, {});
+    structure.thinnest_per_m.assign(structure.block_count, 0);
     for (int node = 0; node < structure.node_count; ++node) {
         const GridIndex odd = structure.model.at(node) % 2;
         structure.parities.push_back(odd.x + 2 * odd.y + 4 * odd.z);
         if (!starts_cell(structure.model, node)) continue;
         const std::array<Vec3, 8> cell = undamaged_cell(structure.model, node);
+        const auto edge_m = [&](int axis) { return structure.lengths_m[structure.link_slot(node, axis)]; };
+        const float face_m2 = std::max({edge_m(0) * edge_m(1), edge_m(1) * edge_m(2), edge_m(2) * edge_m(0)});
+        float& thinnest_per_m = structure.thinnest_per_m[node / block_size];
         for (int corner = 0; corner < 8; ++corner) {
-            structure.inverse_corner_volumes[node / block_size][corner][node % block_size] =
-                1 / corner_volume(cell, corner);
+            const float per_m3 = 1 / corner_volume(cell, corner);
+            structure.inverse_corner_volumes[node / block_size][corner][node % block_size] = per_m3;
+            thinnest_per_m = std::max(thinnest_per_m, per_m3 * face_m2);
         }
     }
 }

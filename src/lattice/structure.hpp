@@ -47,6 +47,7 @@ struct Structure {
     Aligned<float> lengths_m;
 
     Aligned<CornerBlock> inverse_corner_volumes;
+    std::vector<float> thinnest_per_m;  // by block: one over the thickness of its thinnest cell
     std::vector<std::uint8_t> parities; // of each node's place in the grid; cells of equal parity share no node
 
     std::vector<int> surface_nodes;

@@ -3,30 +3,62 @@
 #include "core/geometry.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace crumple::lattice {
 
-void Surface::update(Lattice& lattice) {
-    lattice_ = &lattice;
-    const std::vector<int>& nodes = lattice.structure->surface_nodes;
-    points_m_.resize(nodes.size());
-    Bounds bounds_m;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        points_m_[i] = lattice.position_m[nodes[i]];
-        bounds_m.add(points_m_[i]);
+namespace {
+
+// Keeps the indices whose sides have nothing in common. It does not branch, since which are kept follows no pattern.
+template <class SidesOf>
+std::span<const int> within_sides(std::vector<int>& found, const SidesOf& sides_of) {
+    int* const kept = found.data();
+    std::size_t count = 0;
+    for (int index = 0, end = static_cast<int>(found.size()); index < end; ++index) {
+        kept[count] = index;
+        count += sides_of(index) == 0 ? 1 : 0;
     }
-    bounds_m_ = bounds_m;
-    box_m_ = {};
-    const Structure& structure = *lattice.structure;
-    has_patch_.assign(structure.faces.size(), 0);
-    if (std::exchange(size_, structure.model.size) == structure.model.size) return;
+    return {kept, count};
+}
+
+} // namespace
+
+void Surface::update(Lattice& lattice, const Kernels& kernels) {
+    lattice_ = &lattice;
+    kernels_ = &kernels;
+    if (size_ != lattice.structure->model.size) fit_to(*lattice.structure);
+    has_patch_.assign(patches_.size(), 0);
+    box_.to_box = turn_to_box();
+    box_.bounds_m = kernels.measure_box(lattice, box_.to_box);
+}
+
+void Surface::fit_to(const Structure& structure) {
+    size_ = structure.model.size;
     patches_.resize(structure.faces.size());
-    sides_.resize(structure.node_count);
+    sides_.resize(structure.slots);
+    found_nodes_.resize(structure.surface_nodes.size());
+    found_edges_.resize(structure.surface_edges.size());
+    found_faces_.resize(structure.faces.size());
     fans_.assign(structure.node_count, {});
     for (int face = 0; face < std::ssize(structure.faces); ++face) {
         for (const int node : structure.faces[face]) fans_[node].faces[fans_[node].count++] = face;
     }
+}
+
+Mat3 Surface::turn_to_box() const {
+    const auto across_m = [&](int axis) {
+        GridIndex low = size_ / 2;
+        GridIndex high = low;
+        low[axis] = 0;
+        high[axis] = size_[axis] - 1;
+        const LatticeModel& model = lattice_->structure->model;
+        return lattice_->position_m[model.index(high)] - lattice_->position_m[model.index(low)];
+    };
+    // Any three square directions bound the car, and a wreck may leave its own undefined.
+    const Vec3 ahead = direction_or(across_m(2), Vec3(0));
+    const Vec3 up_m = glm::cross(ahead, across_m(0));
+    if (!(length_squared(up_m) > 1e-4F)) return Mat3(1);
+    const Vec3 up = glm::normalize(up_m);
+    return glm::transpose(Mat3(glm::cross(up, ahead), up, ahead));
 }
 
 const FacePatch& Surface::measure_patch(int face) {
@@ -36,10 +68,22 @@ const FacePatch& Surface::measure_patch(int face) {
     const std::array<Vec3, 4> corners = {position_m[nodes[0]], position_m[nodes[1]], position_m[nodes[2]],
                                          position_m[nodes[3]]};
     const Vec3 centre_m = 0.25F * (corners[0] + corners[1] + corners[2] + corners[3]);
-    const Vec3 normal = direction_or(glm::cross(corners[3] - corners[0], corners[2] - corners[1]), Vec3(0));
     float radius_squared = 0;
     for (const Vec3 corner_m : corners) radius_squared = std::max(radius_squared, length_squared(corner_m - centre_m));
-    return patches_[face] = {centre_m, std::sqrt(radius_squared), normal};
+    const Vec3 along_m = 0.5F * (corners[1] - corners[0] + corners[3] - corners[2]);
+    const Vec3 across_m = 0.5F * (corners[2] - corners[0] + corners[3] - corners[1]);
+    const Vec3 area_m2 = glm::cross(along_m, across_m);
+    if (!(length_squared(area_m2) > 1e-20F)) return patches_[face] = {centre_m, std::sqrt(radius_squared)};
+    const float per_m2 = 1 / glm::length(area_m2);
+    const Vec3 normal = area_m2 * per_m2;
+    const Vec2 per_m = Vec2(glm::length(across_m), glm::length(along_m)) * per_m2;
+    const float twist_m = glm::length(corners[0] - corners[1] - corners[2] + corners[3]);
+    return patches_[face] = {centre_m,
+                             std::sqrt(radius_squared),
+                             normal,
+                             {glm::cross(across_m, normal) * per_m2, glm::cross(normal, along_m) * per_m2},
+                             0.5F * twist_m * per_m + 0.01F,
+                             2 * (per_m.x + per_m.y)};
 }
 
 Vec3 Surface::node_normal(int node) {
@@ -48,47 +92,29 @@ Vec3 Surface::node_normal(int node) {
     return direction_or(sum, Vec3(0));
 }
 
-void Surface::fit_box() {
-    const auto across_m = [&](int axis) {
-        GridIndex low = size_ / 2;
-        GridIndex high = low;
-        low[axis] = 0;
-        high[axis] = size_[axis] - 1;
-        const LatticeModel& model = lattice_->structure->model;
-        return lattice_->position_m[model.index(high)] - lattice_->position_m[model.index(low)];
-    };
-    // Any three directions bound the car. One that a wreck leaves undefined bounds nothing.
-    const Vec3 ahead = direction_or(across_m(2), Vec3(0));
-    const Vec3 up = direction_or(glm::cross(ahead, across_m(0)), Vec3(0));
-    to_box_ = glm::transpose(Mat3(glm::cross(up, ahead), up, ahead));
-    Bounds box_m;
-    for (const Vec3 point_m : points_m_) box_m.add(to_box_ * point_m);
-    box_m_ = box_m;
+std::span<const int> Surface::nodes_in(const TurnedBox& region) {
+    kernels_->mark_sides(*lattice_, region, sides_.data());
+    const int* nodes = lattice_->structure->surface_nodes.data();
+    const std::size_t count =
+        within_sides(found_nodes_, [nodes, sides = sides_.data()](int index) { return sides[nodes[index]]; }).size();
+    const std::span<int> found = std::span(found_nodes_).first(count);
+    for (int& index : found) index = nodes[index];
+    return found;
 }
 
-bool Surface::may_reach(Vec3 from_m, Vec3 to_m, float reach_m) {
-    if (box_m_.empty()) fit_box();
-    from_m = to_box_ * from_m;
-    to_m = to_box_ * to_m;
-    return box_m_.grown(reach_m).overlaps({glm::min(from_m, to_m), glm::max(from_m, to_m)});
+std::span<const int> Surface::edges_in(const TurnedBox& region) {
+    kernels_->mark_sides(*lattice_, region, sides_.data());
+    return within_sides(found_edges_,
+                        [edges = lattice_->structure->surface_edges.data(), sides = sides_.data()](int edge) {
+                            return sides[edges[edge].nodes[0]] & sides[edges[edge].nodes[1]];
+                        });
 }
 
-std::span<const int> Surface::faces_in(const Bounds& region_m) {
-    const Structure& structure = *lattice_->structure;
-    const auto mark = [count = structure.node_count, sides = sides_.data()](const float* values, float low, float high,
-                                                                            int bit) {
-        for (int node = 0; node < count; ++node)
-            sides[node] |= (static_cast<int>(values[node] < low) | static_cast<int>(values[node] > high) << 1) << bit;
-    };
-    std::ranges::fill(sides_, 0);
-    for (int axis = 0; axis < 3; ++axis)
-        mark(lattice_->position_m.data() + axis * structure.slots, region_m.low[axis], region_m.high[axis], 2 * axis);
-    found_.clear();
-    for (int face = 0; face < std::ssize(structure.faces); ++face) {
-        const Face& nodes = structure.faces[face];
-        if ((sides_[nodes[0]] & sides_[nodes[1]] & sides_[nodes[2]] & sides_[nodes[3]]) == 0) found_.push_back(face);
-    }
-    return found_;
+std::span<const int> Surface::faces_in(const TurnedBox& region) {
+    kernels_->mark_sides(*lattice_, region, sides_.data());
+    return within_sides(found_faces_, [faces = lattice_->structure->faces.data(), sides = sides_.data()](int face) {
+        return sides[faces[face][0]] & sides[faces[face][1]] & sides[faces[face][2]] & sides[faces[face][3]];
+    });
 }
 
 FaceProjection Surface::project(int face, Vec3 point_m) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lattice/contact.hpp"
+#include "lattice/kernels.hpp"
 
 namespace crumple::lattice {
 
@@ -9,6 +10,18 @@ struct FacePatch {
     Vec3 centre_m{0};
     float radius_m = 0;
     Vec3 normal{0};
+    // From the centre, how far along and across the face a point is, in widths. A twist makes that so much less sure.
+    std::array<Vec3, 2> widths_per_m{};
+    Vec2 doubt{0};
+    float doubt_per_m = 0; // of height, as a share of `doubt`
+
+    // False only if the point is more than `overhang` widths beyond the face's border.
+    bool may_lie_under(Vec3 point_m, float overhang) const {
+        const Vec3 offset_m = point_m - centre_m;
+        const Vec2 limit = 0.5F + overhang + doubt * (1 + doubt_per_m * std::abs(glm::dot(offset_m, normal)));
+        return std::abs(glm::dot(offset_m, widths_per_m[0])) <= limit.x &&
+               std::abs(glm::dot(offset_m, widths_per_m[1])) <= limit.y;
+    }
 };
 
 // Where a point is over a face.
@@ -21,22 +34,20 @@ struct FaceProjection {
 
 class Surface {
 public:
-    void update(Lattice& lattice);
+    void update(Lattice& lattice, const Kernels& kernels);
 
     Lattice& lattice() const { return *lattice_; }
-    const Bounds& bounds_m() const { return bounds_m_; }
-    // In the order of Structure::surface_nodes.
-    const std::vector<Vec3>& points_m() const { return points_m_; }
+    // It is turned with the car.
+    const TurnedBox& box() const { return box_; }
 
     // The rest is worked out on first use after an update, since a flat wall needs none of it, and a bump only a
     // little.
     const FacePatch& patch(int face) { return has_patch_[face] != 0 ? patches_[face] : measure_patch(face); }
     Vec3 node_normal(int node);
-    // False only if the segment stays further than `reach_m` from the car.
-    bool may_reach(Vec3 from_m, Vec3 to_m, float reach_m);
-    bool may_reach(Vec3 point_m, float reach_m) { return may_reach(point_m, point_m, reach_m); }
-    // The faces whose bounds meet the region, in order. Valid until the next call.
-    std::span<const int> faces_in(const Bounds& region_m);
+    // What may meet the region, in order. Each list is valid until it is asked for again.
+    std::span<const int> nodes_in(const TurnedBox& region);
+    std::span<const int> edges_in(const TurnedBox& region);
+    std::span<const int> faces_in(const TurnedBox& region);
 
     SurfacePoint node_point(int node) const { return {lattice_, 1, {node}, {1}}; }
     FaceProjection project(int face, Vec3 point_m);
@@ -49,22 +60,21 @@ private:
     };
 
     const FacePatch& measure_patch(int face);
-    void fit_box();
+    void fit_to(const Structure& structure);
+    Mat3 turn_to_box() const;
 
     Lattice* lattice_ = nullptr;
-    Bounds bounds_m_;
-    std::vector<Vec3> points_m_;
+    const Kernels* kernels_ = nullptr;
+    TurnedBox box_;
     std::vector<FacePatch> patches_;
     std::vector<std::uint8_t> has_patch_;
 
-    // A box that is turned with the car.
-    Mat3 to_box_{1};
-    Bounds box_m_;
-
-    GridIndex size_{0}; // of the lattices that `fans_` suits
+    GridIndex size_{0}; // of the lattices that the lists suit
     std::vector<Fan> fans_;
-    std::vector<std::uint8_t> sides_; // by node: a bit for each side of a region that it is beyond
-    std::vector<int> found_;
+    std::vector<std::int32_t> sides_;
+    std::vector<int> found_nodes_;
+    std::vector<int> found_edges_;
+    std::vector<int> found_faces_;
 };
 
 } // namespace crumple::lattice

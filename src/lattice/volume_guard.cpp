@@ -12,21 +12,8 @@ constexpr float travel_between_shortlists_m = 0.04F;
 
 // Under this ratio a block goes on the shortlist. A thin cell, as in the nose of a low car, could be squashed flat
 // between two lists, so it goes on sooner.
-float listing_ratio(const Structure& structure, int block) {
+float listing_ratio(float thinnest_per_m) {
     constexpr float spare_ratio = 0.1F;
-    Lanes inverse_volumes{};
-    for (const Lanes& corner : structure.inverse_corner_volumes[block]) {
-        for (int lane = 0; lane < block_size; ++lane)
-            inverse_volumes[lane] = std::max(inverse_volumes[lane], corner[lane]);
-    }
-    float thinnest_per_m = 0;
-    for (int lane = 0; lane < block_size; ++lane) {
-        const auto edge_m = [&](int axis) {
-            return structure.lengths_m[structure.link_slot(block * block_size + lane, axis)];
-        };
-        const float face_m2 = std::max({edge_m(0) * edge_m(1), edge_m(1) * edge_m(2), edge_m(2) * edge_m(0)});
-        thinnest_per_m = std::max(thinnest_per_m, inverse_volumes[lane] * face_m2);
-    }
     return std::max(shortlist_ratio, spare_ratio + travel_between_shortlists_m * thinnest_per_m);
 }
 
@@ -37,8 +24,6 @@ void VolumeGuard::start_tick(Lattice& lattice, const Kernels& kernels) {
     kernels_ = &kernels;
     all_blocks_.resize(lattice.structure->block_count);
     std::iota(all_blocks_.begin(), all_blocks_.end(), 0);
-    listing_ratios_.clear();
-    for (const int block : all_blocks_) listing_ratios_.push_back(listing_ratio(*lattice.structure, block));
     least_ratios_.resize(all_blocks_.size() * block_size);
     travel_m_ = infinity;
 }
@@ -52,7 +37,8 @@ void VolumeGuard::shortlist() {
     squashed_blocks_.clear();
     for (const int block : all_blocks_) {
         const float* ratios = &least_ratios_[block * block_size];
-        if (*std::min_element(ratios, ratios + block_size) < listing_ratios_[block]) squashed_blocks_.push_back(block);
+        if (*std::min_element(ratios, ratios + block_size) < listing_ratio(lattice_->structure->thinnest_per_m[block]))
+            squashed_blocks_.push_back(block);
     }
     travel_m_ = 0;
 }

@@ -28,7 +28,6 @@ private:
     Lattice* lattice_ = nullptr;
     const Kernels* kernels_ = nullptr;
     std::vector<int> all_blocks_;
-    std::vector<float> listing_ratios_; // by block
     std::vector<int> squashed_blocks_;
     std::vector<float> least_ratios_;
     std::array<std::vector<int>, 8> squashed_cells_; // by parity

@@ -6,8 +6,9 @@
 namespace crumple {
 namespace {
 
-// Past this many cells outside the block, a vertex moves with the point at that distance.
-constexpr float overhang_limit = 0.75F;
+// What sticks out of the block magnifies the bending of its cell. So a vertex moves with a point that is nearer, and
+// never more than this many cells outside.
+constexpr float overhang_limit = 0.5F;
 constexpr int sweeps = 3;
 
 // The coordinate along one axis at which the grid line through `coordinates` reaches `target_m` on that axis.
@@ -34,7 +35,9 @@ float solve_along(const LatticeModel& lattice, Vec3 coordinates, float target_m)
     for (; cell > 0 && target_m < low_m; --cell) high_m = std::exchange(low_m, reach_m(cell - 1));
     for (; cell + 2 < lattice.size[Axis] && target_m > high_m; ++cell) low_m = std::exchange(high_m, reach_m(cell + 2));
     const float along = static_cast<float>(cell) + (target_m - low_m) / std::max(high_m - low_m, 1e-4F);
-    return std::clamp(along, -overhang_limit, last[Axis] + overhang_limit);
+    const float inside = std::clamp(along, 0.0F, last[Axis]);
+    const float outside = along - inside;
+    return inside + outside / std::sqrt(1 + outside * outside / (overhang_limit * overhang_limit));
 }
 
 } // namespace

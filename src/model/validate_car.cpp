@@ -1,5 +1,6 @@
 #include "core/failure.hpp"
 #include "model/car_fields.hpp"
+#include "model/embedding.hpp"
 
 #include <crumple/car_file.hpp>
 
@@ -207,6 +208,12 @@ void check_lattice(const LatticeModel& lattice) {
         require(node.region <= Region::cabin, "its region is unknown");
     });
     check_each("lattice link", lattice.links, [&](const Link& link) { check_link(lattice, link); });
+    for (int node = 0; node < node_count; ++node) {
+        for (int corner = 0; corner < 8 && starts_cell(lattice, node); ++corner) {
+            require(corner_volume(undamaged_cell(lattice, node), corner) >= least_size_m * least_size_m * least_size_m,
+                    "a cell of the lattice is flat or inside out");
+        }
+    }
 }
 
 void check_swap_panels(const CarModel& car) {

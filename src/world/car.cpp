@@ -6,10 +6,20 @@
 #include "model/embedding.hpp"
 #include "world/zones.hpp"
 
+#include <crumple/skin.hpp>
+
 #include <algorithm>
 
 namespace crumple {
 namespace {
+
+constexpr float same_collider_m = 0.012F;
+
+bool is_within(std::span<const Vec3> first_m, std::span<const Vec3> second_m, float distance_m) {
+    return std::ranges::equal(first_m, second_m, [&](Vec3 one_m, Vec3 other_m) {
+        return length_squared(one_m - other_m) < distance_m * distance_m;
+    });
+}
 
 bool is_nearly_undamaged(const LatticeModel& model, std::span<const Vec3> shape_m) {
     constexpr float unseen_m = 0.02F;
@@ -89,6 +99,9 @@ void Car::prepare_sleep() {
         mass = unbent;
         bounds_m = kind->bounds_m;
     }
+    // Most knocks leave a wreck much as it was, and hulls are dear.
+    if (!hulls_m.empty() && is_within(hulled_shape_m, shape_m, same_collider_m)) return;
+    hulled_shape_m = shape_m;
     hulls_m = {};
     if (!shape_m.empty()) hulls_m = lattice::convex_pieces(kind->model->lattice, shape_m);
 }
@@ -100,6 +113,7 @@ void Car::finish_sleep(Host& host) {
 }
 
 void Car::update_collider(Host& host, std::span<const Vec3> collider_shape_m) {
+    hulled_shape_m = {};
     hulls_m = {};
     if (!collider_shape_m.empty()) hulls_m = lattice::convex_pieces(kind->model->lattice, collider_shape_m);
     host.set_collider(body, {hulls_m.empty() ? kind->collider.hulls_m : hulls_m, mass});
@@ -119,14 +133,17 @@ void Car::restructure() {
 
 void Car::lose_mass(Host& host, const LostMass& lost, Vec3 momentum_ns, Vec3 point_m) {
     const Vec3 kept_ns = mass.mass_kg * state.velocity_mps - momentum_ns;
-    const Vec3 recoil_ns = lost.mass_kg * velocity_at_mps(point_m) - momentum_ns;
+    // The car has carried the mass at its seat, which a swinging part may have left far behind.
+    const Vec3 seat_m = state.pose.to_world(follow_body(*kind->model, shape_m, {lost.undamaged_m}).position_m);
+    const Vec3 seated_ns = lost.mass_kg * (velocity_at_mps(seat_m) - state.velocity_mps);
+    const Vec3 leaving_ns = momentum_ns - lost.mass_kg * state.velocity_mps;
     lost_masses.push_back(lost);
     restructure();
     mass = lattice::mass_properties(structure().model, shape_m);
     const Vec3 centre_m = state.pose.to_world(mass.centre_m);
     const Quat& turn = state.pose.rotation;
-    const Vec3 spin_change_radps =
-        turn * (glm::inverse(mass.inertia_kgm2) * (glm::conjugate(turn) * glm::cross(point_m - centre_m, recoil_ns)));
+    const Vec3 recoil_nms = glm::cross(seat_m - centre_m, seated_ns) - glm::cross(point_m - centre_m, leaving_ns);
+    const Vec3 spin_change_radps = turn * (glm::inverse(mass.inertia_kgm2) * (glm::conjugate(turn) * recoil_nms));
     state.velocity_mps = kept_ns / mass.mass_kg;
     state.spin_radps += spin_change_radps;
     if (live) {
@@ -171,7 +188,7 @@ void Car::follow_lattice(float dt_s) {
     for (const int node : kind->structure.surface_nodes) now_m.add(shape_m[node]);
     bounds_m = now_m;
     sleep_rule.observe(measured, dt_s);
-    if (sleep_rule.is_calm()) lattice->relax_jammed_cells();
+    if (sleep_rule.lets_cells_relax()) lattice->relax_jammed_cells();
 }
 
 } // namespace crumple

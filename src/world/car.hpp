@@ -104,6 +104,7 @@ struct Car {
     Bounds bounds_m;                  // of the shape
 
     std::vector<std::vector<Vec3>> hulls_m; // of the host's body; empty while they are the kind's
+    std::vector<Vec3> hulled_shape_m;       // from which a lattice's hulls were last cut
 
     std::vector<LostMass> lost_masses;
     std::unique_ptr<lattice::Structure> own_structure;

@@ -40,8 +40,8 @@ void note_touch(WorldState& world, std::span<Car* const> cars, const lattice::To
         const Obstacles::Body& body = touch.obstacle->body;
         other_inverse_mass = body.inverse_mass;
         other_velocity_mps = body.velocity_mps - touch.obstacle->impulse_ns * body.inverse_mass;
-        // A press crushes too slowly to stir the nodes.
-        if (other_inverse_mass == 0 && glm::dot(body.velocity_mps, touch.normal) > 0.005F) car.sleep_rule = {};
+        const float pressing_mps = glm::dot(body.velocity_mps, touch.normal);
+        if (other_inverse_mass == 0 && pressing_mps > 0.005F) car.sleep_rule.note_press(pressing_mps);
     } else {
         const Car& other = car_with(cars, touch.other_lattice);
         other_inverse_mass = 1 / other.mass.mass_kg;

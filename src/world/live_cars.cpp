@@ -4,6 +4,8 @@
 #include "core/profile.hpp"
 #include "world/carried_cars.hpp"
 #include "world/lattice_contacts.hpp"
+#include "world/parts/settling.hpp"
+#include "world/runaway.hpp"
 #include "world/spread.hpp"
 
 #include <algorithm>
@@ -27,19 +29,27 @@ void apply_loads(Car& car, Vec3 gravity_mps2) {
     const Pose frame{car.state.pose.position_m - lattice.origin_m, car.state.pose.rotation};
     // Only a car's own wheels load it in one place. Another's stand on its collider, which does not give way while the
     // lattice is live, so they would crush it without end.
+    // A bump stop's blow is worked out for the whole car, and would fling the few nodes round the wheel.
+    const auto local_share = [&](const BodyLoad& load) {
+        constexpr float most_local_loads = 6;
+        if (load.wheel < 0) return 0.0F;
+        const float most_n = most_local_loads * car.gear.vehicle().corners()[load.wheel].setup.rest_load_n;
+        return most_n / std::max(glm::length(load.force_n), most_n);
+    };
     Vec3 force_n(0);
     Vec3 torque_nm(0);
     for (const BodyLoad& load : car.loads) {
-        if (load.wheel >= 0) continue;
-        force_n += load.force_n;
-        torque_nm += glm::cross(load.point_m - car.mass.centre_m, glm::conjugate(frame.rotation) * load.force_n);
+        const Vec3 spread_n = (1 - local_share(load)) * load.force_n;
+        force_n += spread_n;
+        torque_nm += glm::cross(load.point_m - car.mass.centre_m, glm::conjugate(frame.rotation) * spread_n);
     }
     lattice.reset_loads(gravity_mps2 + force_n / car.mass.mass_kg,
                         frame.rotation * (glm::inverse(car.mass.inertia_kgm2) * torque_nm),
                         frame.to_world(car.mass.centre_m));
     for (const BodyLoad& load : car.loads) {
         if (load.wheel >= 0)
-            lattice.add_load(car.kind->wheel_coordinates[load.wheel], load.force_n, frame.to_world(load.point_m));
+            lattice.add_load(car.kind->wheel_coordinates[load.wheel], local_share(load) * load.force_n,
+                             frame.to_world(load.point_m));
     }
 }
 
@@ -96,6 +106,7 @@ void simulate_island(const WorldState& world, std::span<Car* const> cars, lattic
     };
     island.step(lattice::choose_kernels(world.def.simd), world.host.gravity_mps2(), world.def.tick_s,
                 world.def.record_floors ? std::function<void(int)>(std::cref(record)) : nullptr);
+    catch_runaway_lattices(cars, island);
 }
 
 void report_island(WorldState& world, std::span<Car* const> cars, const lattice::Island& island) {
@@ -122,11 +133,25 @@ bool bears_heavy_load(std::span<Car* const> cars, const lattice::Island& island,
     });
 }
 
+bool is_load(const lattice::ObstacleMotion& motion, Vec3 gravity_mps2) {
+    return motion.body.inverse_mass > 0 && glm::dot(motion.impulse_ns, gravity_mps2) < 0;
+}
+
+// Whether something heavier than a car is still sliding or tipping on it.
+bool bears_moving_load(const Host& host, const Car& car, const lattice::Island& island) {
+    return std::ranges::any_of(island.obstacle_motions(), [&](const lattice::ObstacleMotion& motion) {
+        return is_load(motion, host.gravity_mps2()) && motion.body.inverse_mass * car.mass.mass_kg < 1 &&
+               !is_creeping(host.state(motion.body.id));
+    });
+}
+
 // A load that stayed awake would wake the cars that it lies on, and a heavy one would sink into their rigid bodies.
-void put_loads_to_sleep(Host& host, const lattice::Island& island) {
+void put_loads_to_sleep(WorldState& world, const lattice::Island& island) {
+    Host& host = world.host;
     for (const lattice::ObstacleMotion& motion : island.obstacle_motions()) {
-        if (motion.body.inverse_mass == 0 || glm::dot(motion.impulse_ns, host.gravity_mps2()) >= 0) continue;
-        if (is_creeping(host.state(motion.body.id))) host.put_to_sleep(motion.body.id);
+        if (motion.impulse_ns != Vec3(0)) settle_wedged_piece(world, motion.body.id);
+        if (is_load(motion, host.gravity_mps2()) && is_creeping(host.state(motion.body.id)))
+            host.put_to_sleep(motion.body.id);
     }
 }
 
@@ -166,7 +191,7 @@ void LiveCars::step(WorldState& world) {
     spread(world.def.tasks, cars.size(), 4, [&](int index) { cars[index]->follow_lattice(world.def.tick_s); });
 }
 
-LiveCars::Verdict LiveCars::judge(int group, float dt_s) const {
+LiveCars::Verdict LiveCars::judge(const WorldState& world, int group) const {
     const std::span<Car* const> cars = groups_.group(group);
     const auto all = [&](const auto& holds) {
         return std::ranges::all_of(cars, [&](const Car* car) { return holds(car->sleep_rule); });
@@ -174,9 +199,10 @@ LiveCars::Verdict LiveCars::judge(int group, float dt_s) const {
     const bool touches = !islands_[group].touches().empty();
     const bool is_still = all([](const SleepRule& rule) { return rule.is_at_rest(); });
     const bool is_quiet = all([&](const SleepRule& rule) { return rule.is_quiet(touches); });
-    if ((is_still || is_quiet) && bears_heavy_load(cars, islands_[group], dt_s)) {
+    if ((is_still || is_quiet) && bears_heavy_load(cars, islands_[group], world.def.tick_s)) {
         // The host would push such a car into the ground, so it only gets one that will stay asleep. Jammed cells let
         // a load creep, which is not worth waiting for.
+        if (bears_moving_load(world.host, *cars.front(), islands_[group])) return Verdict::stays_live;
         const bool idles = std::ranges::all_of(cars, [](Car* car) { return car->gear.vehicle().is_idle(); });
         const bool creeps = std::ranges::all_of(cars, [](const Car* car) { return is_creeping(car->state); });
         if ((is_still && idles) || (is_quiet && creeps)) return Verdict::rests;
@@ -194,7 +220,7 @@ void LiveCars::hand_back(WorldState& world) {
     verdicts_.clear();
     sleepers_.clear();
     for (int group = 0; group < groups_.count(); ++group) {
-        if (verdicts_.emplace_back(judge(group, world.def.tick_s)) == Verdict::stays_live) continue;
+        if (verdicts_.emplace_back(judge(world, group)) == Verdict::stays_live) continue;
         for (Car* car : groups_.group(group)) {
             Vec3 impulse_ns(0);
             for (const lattice::Touch& touch : islands_[group].touches()) {
@@ -222,8 +248,9 @@ void LiveCars::hand_back(WorldState& world) {
         for (Car* car : groups_.group(group)) {
             world.host.put_to_sleep(car->body);
             car->asleep = world.host.is_asleep(car->body);
+            if (car->asleep) settle_hinged_parts(world.host, *car);
         }
-        put_loads_to_sleep(world.host, islands_[group]);
+        put_loads_to_sleep(world, islands_[group]);
     }
 }
 

@@ -23,7 +23,7 @@ public:
 private:
     enum class Verdict : std::uint8_t { stays_live, sleeps, rests };
 
-    Verdict judge(int group, float dt_s) const;
+    Verdict judge(const WorldState& world, int group) const;
 
     LiveGroups groups_;
     std::deque<lattice::Island> islands_; // by group; spare ones keep their memory

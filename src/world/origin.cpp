@@ -117,6 +117,9 @@ Status shift_origin(World& world, Vec3 new_origin_m, MovedBodies bodies) {
         for (Reports::State& report : state.reports->states) report.state.pose.position_m += by_m;
         for (Reports::Contact& report : state.reports->contacts) report.point_m += by_m;
     }
+    if (state.parts) {
+        for (Stay& stay : state.parts->stays) stay.pose.position_m += by_m;
+    }
     if (state.paint) {
         for (TrackedScrape& tracked : state.paint->scrapes) tracked.scrape.point_m += by_m;
     }

@@ -29,28 +29,45 @@ int mass_key(int wheel) {
     return -1 - wheel;
 }
 
+float inverse_mass_at(const Car& car, const WheelHit& hit) {
+    const Pose& pose = car.state.pose;
+    const Vec3 lever_m =
+        glm::cross(pose.to_local(hit.point_m) - car.mass.centre_m, glm::conjugate(pose.rotation) * hit.normal);
+    return 1 / car.mass.mass_kg + glm::dot(lever_m, glm::inverse(car.mass.inertia_kgm2) * lever_m);
+}
+
+float most_push_n(const WorldState& world, const WheelHit& hit) {
+    if (const Car* underneath = world.car_of(hit.body)) return hardest_tread_on_car_mps2 * underneath->mass.mass_kg;
+    return hit.ground_inverse_mass > 0 ? strongest_ground_kick_mps / (hit.ground_inverse_mass * world.def.tick_s)
+                                       : infinity;
+}
+
 drive::Road find_road(const WorldState& world, const Chassis& chassis, const drive::Corner& corner) {
     if (corner.condition.lost) return {};
     const std::optional<WheelHit> hit =
         world.host.cast_wheel(drive::cast_for(corner, chassis.body, chassis.state.pose));
     if (!hit) return {};
     const ground::Footing footing = world.ground.footing_at(hit->body, hit->point_m);
-    return {hit, &world.ground.surface(footing.surface), footing.raised_m};
+    drive::Road road{hit, &world.ground.surface(footing.surface), footing.raised_m, hit->ground_inverse_mass};
+    if (const Car* underneath = world.car_of(hit->body)) road.inverse_mass = inverse_mass_at(*underneath, *hit);
+    // A body that lies still has the ground behind it. One in flight must get all that it gives, grip included.
+    constexpr float flying_mps = 1.6F;
+    constexpr float load_share = 0.7F;
+    if (length_squared(hit->ground_velocity_mps) > flying_mps * flying_mps)
+        road.most_load_n = load_share * most_push_n(world, *hit);
+    return road;
 }
 
 void push_ground(WorldState& world, const WheelHit& hit, Vec3 impulse_ns) {
+    Car* underneath = world.car_of(hit.body);
+    if ((underneath == nullptr && hit.ground_inverse_mass == 0) || impulse_ns == Vec3(0)) return;
+    impulse_ns *= std::min(1.0F, most_push_n(world, hit) * world.def.tick_s / glm::length(impulse_ns));
     // The host's body of a live car, or of one that is about to wake, would lose the push.
-    if (Car* underneath = world.car_of(hit.body)) {
-        const float most_ns = hardest_tread_on_car_mps2 * underneath->mass.mass_kg * world.def.tick_s;
-        impulse_ns *= most_ns / std::max(glm::length(impulse_ns), most_ns);
+    if (underneath != nullptr) {
         underneath->loads.push_back({impulse_ns / world.def.tick_s, underneath->state.pose.to_local(hit.point_m)});
-        return;
+    } else {
+        world.host.apply_impulse_at(hit.body, impulse_ns, hit.point_m);
     }
-    if (hit.ground_inverse_mass == 0) return;
-    const float kick_mps = glm::length(impulse_ns) * hit.ground_inverse_mass;
-    if (kick_mps == 0) return;
-    world.host.apply_impulse_at(hit.body, impulse_ns * std::min(1.0F, strongest_ground_kick_mps / kick_mps),
-                                hit.point_m);
 }
 
 // Just clear of the body, which would otherwise fling the wheel.

@@ -64,6 +64,7 @@ public:
     void note_straightening(std::span<const Vec3> nodes_m);
     void replace_wheel(Host& host, Car& car, int wheel);
     void replace_tyre(int wheel);
+    std::span<const BodyId> loose_wheels() const { return loose_wheels_; } // by wheel; none for one that is on
     bool has_wheel(int wheel) const { return !vehicle_.corners()[wheel].condition.lost; }
 
 private:

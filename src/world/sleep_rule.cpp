@@ -15,12 +15,15 @@ constexpr float quiet_while_touching_s = 1.5F;
 constexpr Vec3 probe_m{0, 1, 2};
 constexpr float still_within_m = 0.015F;
 constexpr float still_before_rest_s = 0.4F;
+constexpr float fastest_press_mps = 2;
+constexpr float after_press_s = 0.3F;
 
 } // namespace
 
 void SleepRule::observe(const lattice::RigidMotion& motion, float dt_s) {
     calm_s_ = motion.vibration_mps < calm_vibration_mps ? calm_s_ + dt_s : 0;
     quiet_s_ = motion.vibration_mps < quiet_vibration_mps + patience_mps2 * calm_s_ ? quiet_s_ + dt_s : 0;
+    pressed_for_s_ = std::max(pressed_for_s_ - dt_s, 0.0F);
     const Pose& pose = motion.state.pose;
     const auto stays = [&](Vec3 point_m) {
         return glm::distance(pose.to_world(point_m), still_since_.to_world(point_m)) < still_within_m;
@@ -29,6 +32,15 @@ void SleepRule::observe(const lattice::RigidMotion& motion, float dt_s) {
     if (calm_s_ > 0 && stays(probe_m) && stays({0, probe_m.y, -probe_m.z})) return;
     still_s_ = 0;
     still_since_ = pose;
+}
+
+void SleepRule::note_press(float speed_mps) {
+    *this = {};
+    if (speed_mps < fastest_press_mps) pressed_for_s_ = after_press_s;
+}
+
+bool SleepRule::lets_cells_relax() const {
+    return is_calm() || pressed_for_s_ > 0;
 }
 
 bool SleepRule::is_calm() const {

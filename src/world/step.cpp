@@ -4,6 +4,7 @@
 #include "world/carried_cars.hpp"
 #include "world/damage_only/reports.hpp"
 #include "world/dents.hpp"
+#include "world/runaway.hpp"
 #include "world/saves/replay_hooks.hpp"
 #include "world/spread.hpp"
 #include "world/systems.hpp"
@@ -43,6 +44,7 @@ void turn_wheels(WorldState& world) {
     spread(query_threads(world, world.def.tick_s), world.cars.size(), cars_per_task, [&](int index) {
         Car& car = *world.cars[index];
         if (!is_carried(car)) car.gear.step(world, chassis_of(car), dt_s, car.loads);
+        catch_runaway_loads(car);
     });
     for (const auto& car : world.cars) {
         if (is_carried(*car)) {
@@ -94,8 +96,13 @@ void step_lattices(WorldState& world, TickWork& work) {
     work.live_cars.step(world);
 }
 
-// Stable, and unlike std::stable_sort it allocates nothing. Most of a tick's events are in order already.
+// A stable sort allocates, so it is kept for ticks with a great many events, which have done damage anyway.
 void sort_by_time(std::span<Event> events) {
+    constexpr std::size_t many_events = 256;
+    if (events.size() > many_events) {
+        std::ranges::stable_sort(events, {}, &Event::time_s);
+        return;
+    }
     for (auto event = events.begin(); event != events.end(); ++event)
         std::rotate(std::ranges::upper_bound(events.begin(), event, event->time_s, {}, &Event::time_s), event,
                     event + 1);

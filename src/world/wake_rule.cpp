@@ -23,12 +23,14 @@ Closing closing_of(const Approach& approach, const BodyState& state, const MassP
 }
 
 bool WakeRule::wants_lattice(std::span<const Approach> approaches, const BodyState& state, const MassProperties& mass) {
-    // The host reports nothing for a body that sleeps, which still bears whatever it did.
-    if (approaches.empty() && state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0)) return false;
+    const auto is_impact = [&](const Approach& approach) { return closing_of(approach, state, mass).is_impact(); };
+    const bool is_struck = std::ranges::any_of(approaches, is_impact);
+    // For a body that sleeps, the host reports only what is awake. It still bears whatever else it did.
+    if (!is_struck && state.velocity_mps == Vec3(0) && state.spin_radps == Vec3(0)) return false;
     touching_ = !approaches.empty();
+    if (is_struck) return true;
     float depth_m = 0;
     for (const Approach& approach : approaches) {
-        if (closing_of(approach, state, mass).is_impact()) return true;
         if (approach.other_inverse_mass * mass.mass_kg < 2) depth_m = std::max(depth_m, approach.depth_m);
     }
     // The collider is a little fuller than the lattice, so an overlap that is there on settling is no squeeze.

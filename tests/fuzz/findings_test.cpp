@@ -2,6 +2,7 @@
 #include "fuzz/targets/toy_world.hpp"
 #include "world/world_state.hpp"
 
+#include <crumple/car_file.hpp>
 #include <crumple/saves.hpp>
 
 #include <gtest/gtest.h>
@@ -40,6 +41,47 @@ TEST(FuzzFindings, AMeshWithNoAreaLeavesACrashingCarFinite) {
         or_fail(toys.add_car(std::make_shared<const CarModel>(model)));
         EXPECT_NO_THROW(toys.play(4)) << "mesh " << mesh;
     }
+}
+
+TEST(FuzzFindings, ACarWithACellInsideOutIsRefused) {
+    CarModel model = *toy_model();
+    std::swap(model.lattice.nodes[0].position_m, model.lattice.nodes[1].position_m);
+    const Status valid = validate_car(model);
+    ASSERT_FALSE(valid);
+    EXPECT_NE(valid.error().message.find("inside out"), std::string::npos);
+}
+
+TEST(FuzzFindings, AnInertiaThatNoBodyCouldHaveIsRefusedFromAFile) {
+    for (const float product_kgm2 : {1e6F, -1e11F, 1.7e38F}) {
+        ToyWorld toys;
+        const CarId car = or_fail(toys.add_car());
+        WorldState::of(toys.world).find(car)->mass.inertia_kgm2[2][0] = product_kgm2;
+        const Result<Bytes> saved = encode_snapshot(toys.world, toys.host);
+        EXPECT_FALSE(saved && restore_snapshot(toys.world, toys.host, *saved)) << product_kgm2;
+    }
+}
+
+TEST(FuzzFindings, ALatticeThatBlowsUpStandsWhereItWas) {
+    for (const float speed_mps : {1e9F, std::numeric_limits<float>::quiet_NaN()}) {
+        ToyWorld toys;
+        const CarId car = or_fail(toys.add_car());
+        toys.play(1);
+        const Vec3 before_m = toys.world.status(car)->state.pose.position_m;
+        WorldState::of(toys.world).find(car)->lattice->velocity_mps.set(3, Vec3(speed_mps));
+        toys.play(1);
+        EXPECT_LT(glm::distance(toys.world.status(car)->state.pose.position_m, before_m), 1e-3F);
+        EXPECT_NO_THROW(toys.play(5));
+    }
+}
+
+TEST(FuzzFindings, AWheelThatBlowsUpNeverReachesTheHost) {
+    ToyWorld toys;
+    const CarId car = or_fail(toys.world.add_car({toy_model(), {{{0, 0, -5}}}}));
+    toys.play(2);
+    WorldState::of(toys.world).find(car)->gear.vehicle().corners()[0].spin_radps =
+        std::numeric_limits<float>::quiet_NaN();
+    EXPECT_NO_THROW(toys.play(5));
+    EXPECT_LT(glm::length(toys.world.status(car)->state.velocity_mps), 0.1F);
 }
 
 } // namespace

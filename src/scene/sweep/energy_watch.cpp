@@ -1,7 +1,7 @@
 #include "scene/sweep/energy_watch.hpp"
 
 #include "core/geometry.hpp"
-#include "world/world_state.hpp"
+#include "world/parts/hinging.hpp"
 
 #include <crumple/parts.hpp>
 
@@ -20,12 +20,33 @@ double rigid_energy_j(const BodyState& state, const MassProperties& mass, Vec3 g
            0.5 * glm::dot(spin_radps, mass.inertia_kgm2 * spin_radps);
 }
 
-double corner_energy_j(const drive::Corner& corner) {
-    if (corner.condition.lost) return 0;
-    const drive::CornerSetup& setup = corner.setup;
-    const float squeezed_m = corner.travel_m + setup.droop_m;
-    const float mean_force_n = setup.rest_load_n + setup.spring_n_per_m * (corner.travel_m - setup.droop_m) / 2;
-    return mean_force_n * squeezed_m + 0.5 * setup.inertia_kgm2 * corner.spin_radps * corner.spin_radps;
+// The car's own energy counts its hinged parts as if they did not swing.
+double swing_energy_j(WorldState& world, Car& car) {
+    double sum_j = 0;
+    for (int index = 1; car.parts && index < std::ssize(car.parts->parts); ++index) {
+        const CarPart& part = car.parts->parts[index];
+        if (part.freedom != Freedom::attached || (part.open.rate_radps == 0 && part.droop.rate_radps == 0)) continue;
+        const PartRef ref(world, car, index);
+        const Vec3 centre_m = part.pose.to_world(ref.centre_m());
+        const Vec3 swing_mps = car.state.pose.rotation * Hinging(ref).velocity_mps(part, centre_m);
+        const Vec3 carried_mps = car.velocity_at_mps(car.state.pose.to_world(centre_m));
+        sum_j += ref.geometry.mass_kg * glm::dot(swing_mps, carried_mps + 0.5F * swing_mps);
+    }
+    return sum_j;
+}
+
+double gear_energy_j(std::span<const drive::Corner> corners) {
+    double sum_j = 0;
+    for (const drive::Corner& corner : corners) {
+        if (corner.condition.lost) continue;
+        sum_j +=
+            drive::spring_energy_j(corner) + 0.5 * corner.setup.inertia_kgm2 * corner.spin_radps * corner.spin_radps;
+        if (corner.setup.partner < 0 || corners[corner.setup.partner].condition.lost) continue;
+        // Each end counts half of the anti-roll bar.
+        const float twist_m = corner.squeeze_m - corners[corner.setup.partner].squeeze_m;
+        sum_j += 0.25 * corner.setup.anti_roll_n_per_m * twist_m * twist_m;
+    }
+    return sum_j;
 }
 
 } // namespace
@@ -57,9 +78,12 @@ double EnergyWatch::measure_j() {
         Car& car = *cars[index];
         // The first tick would do this, and until then the springs have no size.
         car.gear.vehicle().fit_once(car.mass);
-        for (const drive::Corner& corner : car.gear.vehicle().corners()) sum_j += corner_energy_j(corner);
+        sum_j += gear_energy_j(car.gear.vehicle().corners());
+        sum_j += swing_energy_j(WorldState::of(simulation_.world()), car);
         if (car.live) {
-            sum_j += simulation_.world().status(car.id)->energy_j;
+            sum_j += car.lattice->kinetic_energy_j() + car.lattice->elastic_energy_j() -
+                     car.mass.mass_kg *
+                         static_cast<double>(glm::dot(gravity_mps2, car.state.pose.to_world(car.mass.centre_m)));
             continue;
         }
         Strain& strain = strains_[index];
@@ -85,13 +109,8 @@ double EnergyWatch::note_new_pieces() {
             kicks_j += kick_j;
         }
         if (event.type != EventType::wheel_lost) continue;
-        std::vector<BodyId> near;
-        world.host.find_bodies(Bounds{event.point_m, event.point_m}.grown(10), near);
-        for (const BodyId body : near) {
-            if (world.car_of(body) == nullptr && owner_of(world, body).car == nullptr &&
-                std::ranges::count(simulation_.props(), body) + std::ranges::count(loose_wheels_, body) == 0)
-                loose_wheels_.push_back(body);
-        }
+        if (const BodyId wheel = world.find(event.car)->gear.loose_wheels()[event.index])
+            loose_wheels_.push_back(wheel);
     }
     return kicks_j;
 }

@@ -40,6 +40,7 @@ float distance_to_triangle(const std::array<Vec3, 3>& corners) {
 } // namespace
 
 int count_spikes(const CarView& car) {
+    constexpr float spare_m = 0.1F;
     const std::vector<SkinnedMesh> bent = skin_car(car);
     int spikes = 0;
     for (std::size_t index = 0; index < bent.size(); ++index) {
@@ -47,7 +48,8 @@ int count_spikes(const CarView& car) {
         for (std::size_t at = 0; at < mesh.indices.size(); ++at) {
             const std::uint32_t from = mesh.indices[at];
             const std::uint32_t to = mesh.indices[at - at % 3 + (at + 1) % 3];
-            const float limit_m = 2 * glm::distance(mesh.positions[from], mesh.positions[to]) + 0.1F;
+            if (length_squared(bent[index].positions[from] - bent[index].positions[to]) <= spare_m * spare_m) continue;
+            const float limit_m = 2 * glm::distance(mesh.positions[from], mesh.positions[to]) + spare_m;
             spikes += glm::distance(bent[index].positions[from], bent[index].positions[to]) <= limit_m ? 0 : 1;
         }
     }

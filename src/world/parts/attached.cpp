@@ -95,16 +95,25 @@ void kick_swings(const PartRef& ref, const Hinging& hinging) {
     ref.part.owes_kick = false;
 }
 
+// In the car's frame, and beyond what the part would have if it did not swing.
+Vec3 swing_momentum_ns(const PartRef& ref, const Hinging& hinging) {
+    const Vec3 spin_radps = hinging.spin_radps(ref.part);
+    if (spin_radps == Vec3(0)) return Vec3(0);
+    return ref.geometry.mass_kg *
+           glm::cross(spin_radps, ref.part.pose.rotation * (ref.centre_m() - hinging.own_pivot_m));
+}
+
 // The car's mass includes the part's, so the car must make up for whatever momentum the part gains by swinging.
-void react(const PartRef& ref, const Hinging& hinging, Vec3 spin_change_radps) {
+void react(const PartRef& ref, const Hinging& hinging, Vec3 spin_change_radps, Vec3 momentum_before_ns) {
     // Under a sleeping car, the ground does.
-    if (spin_change_radps == Vec3(0) || ref.car.asleep) return;
+    if ((spin_change_radps == Vec3(0) && momentum_before_ns == Vec3(0)) || ref.car.asleep) return;
     const parts::Pendulum pendulum = hinging.opening(ref);
     const float dt_s = ref.world.def.tick_s;
     const Quat& to_world = ref.car.state.pose.rotation;
     const Vec3 centre_m = hinging.pivot_m + pendulum.arm_m;
-    ref.car.loads.push_back(
-        {to_world * glm::cross(spin_change_radps, pendulum.arm_m) * (-pendulum.mass_kg / dt_s), centre_m});
+    const Vec3 gained_ns =
+        to_world * swing_momentum_ns(ref, hinging) - ref.car.state_before.pose.rotation * momentum_before_ns;
+    ref.car.loads.push_back({-gained_ns / dt_s, centre_m});
     // A couple, as two opposite forces a metre apart.
     const Vec3 torque_nm = -(pendulum.inertia_kgm2 * spin_change_radps) / dt_s;
     const Vec3 lever_m = direction_or(glm::cross(torque_nm, pendulum.arm_m), Vec3(0));
@@ -178,6 +187,7 @@ bool step_attached(const PartRef& ref, bool is_crushed) {
     CarPart& part = ref.part;
     const Hinging before(ref);
     const Vec3 spin_before_radps = before.spin_radps(part);
+    const Vec3 momentum_before_ns = swing_momentum_ns(ref, before);
     const PartBlow blow = before.opens || before.droops ? follow_feeler(ref, before) : PartBlow{};
     const int bearing = parts::bearing_count(part.joints);
     const bool was_latched = parts::is_latched(part.joints);
@@ -201,7 +211,7 @@ bool step_attached(const PartRef& ref, bool is_crushed) {
         bearing != parts::bearing_count(part.joints) || was_latched != parts::is_latched(part.joints);
     const Hinging now = has_changed ? Hinging(ref) : before;
     if (now.opens || now.droops) swing(ref, now);
-    if (!blow.is_lean) react(ref, now, now.spin_radps(part) - spin_before_radps);
+    if (!blow.is_lean) react(ref, now, now.spin_radps(part) - spin_before_radps, momentum_before_ns);
     const bool moves = part.open.rate_radps != 0 || part.droop.rate_radps != 0 || is_struck;
     if (part.body.id && ref.car.asleep && !moves) {
         ref.world.host.put_to_sleep(part.body.id);

@@ -82,6 +82,19 @@ void clear_car(const PartRef& ref) {
     if (!ref.car.asleep) ref.car.loads.push_back({-impulse_ns / dt_s, ref.car.state.pose.to_local(centre_m)});
 }
 
+// A real panel would be crushed flat. This one is rigid, and the host would press it into the ground instead.
+void give_way_if_flattened(const PartRef& ref, std::span<const Approach> approaches) {
+    constexpr float flattened_m = 0.05F;
+    const Car* pressing = nullptr;
+    bool is_sunk = false;
+    for (const Approach& approach : approaches) {
+        const Car* car = ref.world.car_of(approach.other);
+        if (car != nullptr && approach.depth_m > 0) pressing = car;
+        is_sunk |= approach.other_inverse_mass == 0 && approach.depth_m > flattened_m;
+    }
+    if (is_sunk && pressing != nullptr) ref.world.host.ignore_car(ref.part.body.id, pressing->body);
+}
+
 void remove_part(const PartRef& ref) {
     ref.raise(EventType::part_removed, -1, ref.part.body.state.pose.to_world(ref.centre_m()));
     remove_body(ref);
@@ -136,6 +149,7 @@ void set_loose(const PartRef& ref, const std::optional<Hinging>& hinging) {
 void prepare_loose(const PartRef& ref) {
     if (ref.part.freedom != Freedom::colliding) clear_car(ref);
     note_part_contacts(ref);
+    if (ref.part.freedom == Freedom::colliding) give_way_if_flattened(ref, ref.world.approaches);
 }
 
 void follow_loose(const PartRef& ref) {

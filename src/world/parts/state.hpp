@@ -62,12 +62,22 @@ struct CarParts {
     bool is_busy = false; // some part needs a look in every tick
 };
 
+// Where an awake body has been for some time.
+struct Stay {
+    BodyId body;
+    Pose pose;
+    int looks = 0; // that have found it there again
+};
+
 struct WorldParts {
     std::vector<PartProfile> profiles;
     LoosePartLimits limits;
     std::map<BodyId, std::pair<CarId, int>> owners;
     std::vector<std::pair<CarId, int>> loose; // oldest first
+    std::vector<Stay> stays;                  // in order of body
     // Working memory.
+    std::vector<Stay> last_stays;
+    std::vector<BodyId> near;
     std::vector<Vec3> gaps_m;
     std::vector<Vec3> part_points_m;
     std::vector<Vec3> body_points_m;

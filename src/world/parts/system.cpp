@@ -5,6 +5,7 @@
 #include "world/by_car.hpp"
 #include "world/parts/attached.hpp"
 #include "world/parts/loose.hpp"
+#include "world/parts/settling.hpp"
 
 #include <algorithm>
 
@@ -57,41 +58,15 @@ void step_car(WorldState& world, Car& car) {
     if (!state.is_busy) forget_if_new(car);
 }
 
-float pace_mps(const BodyState& state) {
-    return glm::length(state.velocity_mps) + glm::length(state.spin_radps);
-}
-
-// A feeler is steered for as long as its car is awake, and keeps awake whatever it touches. So in a heap, where that
-// touches the car in turn, the host would never let any of them sleep.
-void settle_heap_round(WorldState& world, Car& car) {
-    constexpr float motionless_mps = 0.01F;
-    if (car.live || car.asleep || car.motion != CarMotion::simulated || !car.parts ||
-        std::max(pace_mps(car.state), pace_mps(car.state_before)) > motionless_mps || !car.gear.vehicle().is_idle())
-        return;
-    const auto has_feeler = [](const CarPart& part) { return part.freedom == Freedom::attached && part.body.id; };
-    if (std::ranges::none_of(car.parts->parts, has_feeler)) return;
-    const Vec3 centre_m = car.state.pose.to_world(car.bounds_m.centre());
-    thread_local std::vector<BodyId> near; // so that a tick allocates nothing
-    world.host.find_bodies(Bounds{centre_m, centre_m}.grown(glm::length(car.bounds_m.size())), near);
-    for (const BodyId body : near) {
-        if (world.host.mass_of(body).mass_kg == 0 || pace_mps(world.host.state(body)) > 3 * motionless_mps) continue;
-        world.host.put_to_sleep(body);
-        if (Car* other = world.car_of(body)) other->asleep = world.host.is_asleep(body);
-    }
-}
-
 void step_parts(WorldState& world) {
-    // Seldom enough for the host to manage by itself where it can.
-    constexpr std::uint64_t ticks_between_settlings = 120;
-    if (world.tick % ticks_between_settlings == ticks_between_settlings - 1) {
-        for (const auto& car : world.cars) settle_heap_round(world, *car);
-    }
     if (world.parts) {
         for (const auto& [car, index] : world.parts->loose) follow_loose({world, *world.find(car), index});
     }
     dent_unseated_parts(world);
     for (const auto& car : world.cars) step_car(world, *car);
-    if (world.parts) prune_loose(world);
+    if (!world.parts) return;
+    prune_loose(world);
+    settle_heaps(world);
 }
 
 void describe_parts(const WorldState& /*world*/, const Car& car, CarView& view) {

@@ -9,7 +9,7 @@ namespace crumple {
 
 struct SavedRules {
     static void transfer_rules(Archive& archive, SleepRule& sleep, WakeRule& wake) {
-        archive(sleep.calm_s_, sleep.quiet_s_, sleep.still_s_, sleep.still_since_);
+        archive(sleep.calm_s_, sleep.quiet_s_, sleep.still_s_, sleep.pressed_for_s_, sleep.still_since_);
         archive(wake.borne_n_, wake.borne_depth_m_, wake.just_settled_, wake.touching_, wake.overloaded_s_);
     }
 };
@@ -88,12 +88,27 @@ void transfer_lost_masses(Archive& archive, Car& car) {
     if (archive.is_reading()) car.restructure();
 }
 
+bool could_be_a_car(const MassProperties& mass) {
+    constexpr float least_m2 = 1e-7F;
+    constexpr float most_m2 = farthest_on_car_m * farthest_on_car_m;
+    if (!(mass.mass_kg >= 1e-4F)) return false;
+    const Mat3 spread_m2 = mass.inertia_kgm2 / mass.mass_kg;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int next = (axis + 1) % 3;
+        const float most_product_m2 = std::sqrt(std::abs(spread_m2[axis][axis] * spread_m2[next][next]));
+        if (!(spread_m2[axis][axis] >= least_m2 && spread_m2[axis][axis] <= most_m2 &&
+              std::max(std::abs(spread_m2[axis][next]), std::abs(spread_m2[next][axis])) < most_product_m2))
+            return false;
+    }
+    return glm::determinant(spread_m2) > 0;
+}
+
 void transfer_body(Archive& archive, Car& car) {
     archive(car.state_before, car.mass, car.bounds_m);
-    archive.require(car.mass.mass_kg > 0 && glm::determinant(car.mass.inertia_kgm2 / car.mass.mass_kg) > 0,
-                    "a car has no mass");
+    archive.require(could_be_a_car(car.mass), "a car has no mass, or an inertia that no body could have");
     transfer_nodes(archive, car.shape_m, *car.kind, Precision::exact);
     archive.points(car.dented_shape_m, car.kind->model->lattice.nodes.size(), farthest_on_car_m);
+    archive.points(car.hulled_shape_m, car.kind->model->lattice.nodes.size(), farthest_on_car_m);
     archive.list(car.hulls_m, [&](std::vector<Vec3>& hull_m) {
         archive.list(hull_m, [&](Vec3& point_m) { archive.within(point_m, farthest_on_car_m); });
     });

@@ -175,6 +175,11 @@ void transfer_world_parts(Archive& archive, WorldState& world) {
         archive.within(shared.limits.lifetime_s, 0, infinity);
         archive.within(shared.limits.most, 0, std::numeric_limits<int>::max());
         archive.list(shared.loose, [&](std::pair<CarId, int>& part) { archive(part.first, part.second); });
+        archive.list(shared.stays, [&](Stay& stay) {
+            archive(stay.body, stay.pose);
+            archive.within(stay.looks, 0, 1000);
+        });
+        archive.require(std::ranges::is_sorted(shared.stays, {}, &Stay::body), "its settling bodies are out of order");
     }
     if (!archive.is_reading()) return;
     std::vector<std::pair<CarId, int>> loose;
