@@ -1,5 +1,6 @@
 #include "drive/strut.hpp"
 
+#include "core/geometry.hpp"
 #include "core/random.hpp"
 #include "drive/units.hpp"
 
@@ -23,9 +24,10 @@ constexpr float slowest_cushioned_mps = 0.6F;
 constexpr float leaning_sine = 0.1F;
 constexpr float tipping_sine = 0.25F;
 constexpr float least_burial_m = 0.008F;
-// A buried wheel climbs out as if up this slope.
+// A buried wheel climbs out as if up this slope, once it moves faster than a wreck trembles.
 constexpr float climbing_slope = 1;
-constexpr float slowest_climb_mps = 0.3F;
+constexpr float slowest_climb_mps = 1;
+constexpr float slowest_climb_on_body_mps = 2;
 constexpr float roughest_bump_m = 0.012F;
 constexpr float bump_length_m = 0.35F;
 
@@ -45,6 +47,18 @@ float unevenness_at(Vec3 point_m) {
     };
     return glm::mix(glm::mix(height(0, 0), height(1, 0), blend.x), glm::mix(height(0, 1), height(1, 1), blend.x),
                     blend.y);
+}
+
+// An upright wheel's cast touches with either edge of the tread, so the middle is taken. One that leans far does stand
+// on an edge, and a push anywhere else would do other work than the spring stores.
+Vec3 hub_to_road_m(const Corner& corner, Vec3 normal) {
+    const Vec3 middle_m = -corner.radius_m() * normal;
+    const Vec3 axle = corner.hub_rotation * Vec3(1, 0, 0);
+    const float lean = glm::dot(axle, normal);
+    if (std::abs(lean) <= leaning_sine) return middle_m;
+    const Vec3 edge_m = -corner.radius_m() * direction_or(normal - lean * axle, normal) -
+                        std::copysign(corner.setup.width_m / 2, lean) * axle;
+    return glm::mix(middle_m, edge_m, ramp(leaning_sine, tipping_sine, std::abs(lean)));
 }
 
 float median(float a, float b, float c) {
@@ -87,7 +101,8 @@ void Strut::note_burial(Corner& corner, const Motion& motion, float reach_m, flo
     corner.buried_m = std::clamp(corner.buried_m, 0.0F, std::max(reach_m + corner.setup.droop_m, 0.0F));
 
     const Vec3 passing_m = (velocity_mps + closing_mps * normal()) * dt_s;
-    if (corner.buried_m == 0 || glm::length(passing_m) < slowest_climb_mps * dt_s) return;
+    const float least_mps = corner.road.inverse_mass > 0 ? slowest_climb_on_body_mps : slowest_climb_mps;
+    if (corner.buried_m == 0 || glm::length(passing_m) < least_mps * dt_s) return;
     const float climbed_m = std::min(corner.buried_m, climbing_slope * glm::length(passing_m));
     corner.buried_m -= climbed_m;
     climb_drag_ = -passing_m * (climbed_m / glm::dot(passing_m, passing_m));
@@ -130,8 +145,7 @@ void Strut::meet_road(Corner& corner, const Motion& motion, float dt_s) {
         bump_m += roughness * roughest_bump_m * unevenness_at(hit->point_m);
     }
     corner.travel_m = std::min(rise_m + bump_m, setup.bump_travel_m + tyre_squash_m);
-    // The cast touches with either edge of the tread, so the middle is worked out from the hub.
-    corner.contact_m = corner.mount_m() + Vec3(0, rise_m + bump_m, 0) - corner.radius_m() * normal;
+    corner.contact_m = corner.mount_m() + Vec3(0, rise_m + bump_m, 0) + hub_to_road_m(corner, normal);
 
     // The spring pushes along the road's normal. Were it squeezed along a strut that leans, it would store more than
     // the body had lost. So it feels how deep the hanging wheel would be, and pushes where that would be.
@@ -141,6 +155,10 @@ void Strut::meet_road(Corner& corner, const Motion& motion, float dt_s) {
     axis_ = motion.axis(corner.contact_m, normal);
     const float reach_m = (rise_m + setup.droop_m) * std::sqrt(std::max(1 - square(normal.x), 0.0F)) - setup.droop_m;
     note_burial(corner, motion, reach_m, dt_s);
+    // Nor can a road squeeze the spring harder than it can be pushed.
+    const float firmest_m =
+        std::max(corner.squeeze_m, (corner.road.most_load_n - setup.rest_load_n) / setup.spring_n_per_m);
+    corner.buried_m = std::max(corner.buried_m, reach_m + bump_m - firmest_m);
     compression_m_ = reach_m - corner.buried_m + bump_m;
     corner.squeeze_m = compression_m_;
 

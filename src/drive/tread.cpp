@@ -6,6 +6,7 @@ namespace crumple::drive {
 namespace {
 
 constexpr float carcass_damping_s = 0.012F;
+constexpr float road_give_share = 2; // another wheel may be standing on the same body
 constexpr float least_speed_mps = 1e-4F;
 constexpr float sticks_below_mps = 0.3F;
 // Rubber that barely slides has its full grip, which a car needs to pull away up a steep hill.
@@ -87,9 +88,11 @@ void Tread::prepare(Corner& corner, const Tyre& tyre, const Motion& start, Vec3 
     carcass_ns_per_m_ = setup.carcass_n_per_m * (dt_s + carcass_damping_s);
     const Vec2 patch_give =
         ramp(0, sticks_below_mps, pace_mps) * reference_mps / glm::max(response.secant_n, least_secant_n);
-    const Vec2 body_give = dt_s * Vec2(along_.inverse_mass, across_.inverse_mass);
+    // A body under the wheel gives way to any change from the last tick's push. A light one would otherwise chatter.
+    const float road_give = road_give_share * corner.road.inverse_mass;
+    const Vec2 body_give = dt_s * (Vec2(along_.inverse_mass, across_.inverse_mass) + road_give);
     const Vec2 scale_s = dt_s / (1.0F + carcass_ns_per_m_ * (patch_give + body_give));
-    held_ns_ = carcass_n_ * scale_s;
+    held_ns_ = (carcass_n_ + carcass_ns_per_m_ * road_give * corner.grip_ns) * scale_s;
     firmness_kg_ = carcass_ns_per_m_ * scale_s;
     most_ns_ = dt_s * glm::max(curves.peak_n(), glm::abs(response.secant_n * slip));
     grip_ns_ = glm::clamp(corner.grip_ns, -most_ns_, most_ns_);

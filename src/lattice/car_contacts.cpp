@@ -13,6 +13,8 @@ constexpr float overhang_m = 0.05F; // of a large face
 // A node on the rim of one car is as near to the other's flank as to its end. This settles it for the opposing face.
 constexpr float opposing_preference_m = 0.04F;
 constexpr float opposing_cosine = -0.1F;
+// Where two cars' edges cross, a node comes in by a face that it does not oppose. From this depth it is held.
+constexpr float slipped_in_m = 0.05F;
 // Within one car, the cells keep layers this near from passing through each other.
 constexpr int neighbouring_layers = 3;
 
@@ -45,6 +47,7 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
         };
         std::optional<FaceProjection> way_out;
         float best_m = infinity;
+        float slop_m = 0;
         for (const int face : near_faces) {
             const FacePatch& patch = other.patch(face);
             const float radius_m = patch.radius_m + reach_m;
@@ -61,11 +64,13 @@ void find_car_contacts(Surface& car, Surface& other, float reach_m, std::vector<
                 std::max(over.height_m, -2 * over.height_m) + (opposes ? 0 : reach_m + opposing_preference_m);
             if (distance_m >= best_m) continue;
             best_m = distance_m;
-            way_out = opposes && over.height_m < reach_m ? std::optional(over) : std::nullopt;
+            const bool has_slipped_in = &car != &other && over.height_m < -slipped_in_m;
+            way_out = (opposes ? over.height_m < reach_m : has_slipped_in) ? std::optional(over) : std::nullopt;
+            slop_m = opposes ? resting_overlap_m : deepest_car_overlap_m;
         }
         if (!way_out) continue;
-        contacts.push_back({car.node_point(node), way_out->point, nullptr, way_out->normal, 0, resting_overlap_m,
-                            friction_between_cars});
+        contacts.push_back(
+            {car.node_point(node), way_out->point, nullptr, way_out->normal, 0, slop_m, friction_between_cars});
     }
 }
 

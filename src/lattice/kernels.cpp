@@ -45,7 +45,7 @@ void measure_corners(const Lattice& lattice, std::span<const int> blocks, float*
 // One corner of each cell. `positions`, `velocities` and `inverse_masses` are the cells' own eight nodes.
 template <int Corner>
 HWY_INLINE void mend_corner(Wide3* positions, Wide3* velocities, const Wide* inverse_masses, Wide inverse_volume,
-                            Wide dt) {
+                            Wide restored_ratio, Wide dt) {
     // Edges are taken away from the corner, so every other corner is left-handed.
     constexpr bool mirrored = ((Corner ^ Corner >> 1 ^ Corner >> 2) & 1) != 0;
     constexpr std::array<int, 4> nodes = {Corner ^ 1, Corner ^ 2, Corner ^ 4, Corner};
@@ -79,7 +79,7 @@ HWY_INLINE void mend_corner(Wide3* positions, Wide3* velocities, const Wide* inv
     const Wide impulse = cancelled_rate / response;
     // What is still missing is restored without velocity, which would be energy from nowhere.
     // Twice over, because a wall behind the cell gives back the half that falls on its nodes.
-    const Wide missing = hn::Max(hn::Set(tag, restoring_ratio) - ratio - cancelled_rate * dt, zero) * hn::Set(tag, 2);
+    const Wide missing = hn::Max(restored_ratio - ratio - cancelled_rate * dt, zero) * hn::Set(tag, 2);
     Wide shift = impulse * dt;
     if (!hn::AllFalse(tag, missing > zero))
         shift = shift + hn::Min(missing / response, hn::Set(tag, longest_mend_m) / hn::Sqrt(steepest_squared));
@@ -99,6 +99,7 @@ HWY_INLINE void mend_corner(Wide3* positions, Wide3* velocities, const Wide* inv
 
 void mend_cells(CellBatch& batch, int count, float dt_s) {
     const Wide dt = hn::Set(tag, dt_s);
+    const Wide restored_ratio = hn::Set(tag, batch.restored_ratio);
     for (int lane = 0; lane < count; lane += lanes) {
         Wide3 positions[8];
         Wide3 velocities[8];
@@ -110,7 +111,7 @@ void mend_cells(CellBatch& batch, int count, float dt_s) {
         }
         [&]<int... Corner>(std::integer_sequence<int, Corner...>) HWY_ATTR {
             (mend_corner<Corner>(positions, velocities, inverse_masses,
-                                 hn::LoadU(tag, &batch.inverse_volumes[Corner][lane]), dt),
+                                 hn::LoadU(tag, &batch.inverse_volumes[Corner][lane]), restored_ratio, dt),
              ...);
         }(std::integer_sequence<int, 0, 3, 5, 6, 7, 4, 2, 1>());
         for (int corner = 0; corner < 8; ++corner) {

@@ -22,6 +22,8 @@ struct LinkForces {
 // by moving its nodes no more than this far at a time.
 inline constexpr float resisting_ratio = 0.25F;
 inline constexpr float restoring_ratio = 0.2F;
+// Once the blow is over. Cells that cannot all be opened would otherwise be worked at for ever, and shake the wreck.
+inline constexpr float calm_restoring_ratio = 0.13F;
 inline constexpr float longest_mend_m = 0.02F;
 
 // Copies of cells that share no node, one in each lane. A lane with no inverse volume is left alone.
@@ -30,6 +32,7 @@ struct CellBatch {
     std::array<float, 8 * 3 * block_size> velocities_mps{};
     CornerBlock inverse_masses{};
     CornerBlock inverse_volumes{};
+    float restored_ratio = restoring_ratio;
 };
 
 struct LinkKernel {

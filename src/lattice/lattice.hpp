@@ -70,6 +70,8 @@ struct Lattice {
     std::vector<int> jammed_cells;  // those that the volume guard held at the end of the last tick
     float strength = 1;             // multiplies every yield force
     float crush_cap_m = infinity;
+    bool is_calm = false;        // the blow is over
+    float restored_ratio = 1;    // the volume guard opens no corner further than this
     int unyielding_substeps = 0; // see CrushCap
 };
 

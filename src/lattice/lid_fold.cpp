@@ -16,6 +16,7 @@ constexpr float lifted_loss = 0.03F;
 constexpr float steepest_rad = 1.4F;
 constexpr float ridge_place = 0.52F;
 constexpr float ridge_width = 0.08F;
+constexpr float turning_depth_m = 0.1F;
 
 float share_for(float strain) {
     return std::clamp((strain - lifting_loss) / (lifted_loss - lifting_loss), 0.0F, 1.0F);
@@ -61,17 +62,16 @@ LidFold::LidFold(const CarModel& model, int part, std::span<const Vec3> nodes_m)
     lay_out(model, part);
     if (extent_m_.empty()) return;
     const LatticeModel& lattice = model.lattice;
-    Sheet<Vec3> carried_m{};
     for (int lane = 0; lane < lanes; ++lane) {
         for (int station = 0; station < stations; ++station) {
             const Vec3 flat_m = flat_m_[lane][station];
-            carried_m[lane][station] =
+            carried_m_[lane][station] =
                 flat_m + CellPoint(lattice, lattice_coordinates(lattice, flat_m)).blend([&](int node) {
                     return nodes_m[node] - lattice.nodes[node].position_m;
                 });
         }
     }
-    for (int lane = 0; lane < lanes; ++lane) fold_lane(lane, carried_m);
+    for (int lane = 0; lane < lanes; ++lane) fold_lane(lane);
     for (int lane = 0; lane < lanes; ++lane) {
         for (int station = 0; station < stations; ++station)
             gradients_[lane][station] =
@@ -115,15 +115,15 @@ void LidFold::lay_out(const CarModel& model, int part) {
     }
 }
 
-void LidFold::fold_lane(int lane, const Sheet<Vec3>& carried_m) {
+void LidFold::fold_lane(int lane) {
     const auto& flat_m = flat_m_[lane];
-    const Vec3 chord_m = carried_m[lane].back() - carried_m[lane].front();
+    const Vec3 chord_m = carried_m_[lane].back() - carried_m_[lane].front();
     const float chord_lost = 1 - glm::length(chord_m) / glm::distance(flat_m.front(), flat_m.back());
-    const float lost = std::min(chord_lost, 1 - length_of(carried_m[lane]) / length_of(flat_m));
+    const float lost = std::min(chord_lost, 1 - length_of(carried_m_[lane]) / length_of(flat_m));
     shares_[lane] = share_for(lost);
 
-    if (length_of(carried_m[lane]) > length_of(flat_m)) {
-        draw_in_lane(lane, carried_m[lane]);
+    if (length_of(carried_m_[lane]) > length_of(flat_m)) {
+        draw_in_lane(lane, carried_m_[lane]);
         return;
     }
 
@@ -150,7 +150,7 @@ void LidFold::fold_lane(int lane, const Sheet<Vec3>& carried_m) {
     }
 
     // All lanes rise in parallel planes, so that the ridge stays in one piece.
-    const Vec3 across = direction_or(carried_m.back().front() - carried_m.front().front(), axes_[0]);
+    const Vec3 across = direction_or(carried_m_.back().front() - carried_m_.front().front(), axes_[0]);
     const Vec3 along = direction_or(chord_m, axes_[1]);
     const Vec3 outward = direction_or(glm::cross(across, along), axes_[2]);
     const float span_m = std::max(glm::length(profile_m.back()), 1e-4F);
@@ -158,7 +158,7 @@ void LidFold::fold_lane(int lane, const Sheet<Vec3>& carried_m) {
     const float squeeze = glm::length(chord_m) / span_m;
     for (int station = 0; station < stations; ++station) {
         const Vec2 point_m = turned(profile_m[station], onto_chord);
-        folded_m_[lane][station] = carried_m[lane].front() + along * (point_m.x * squeeze) + outward * point_m.y;
+        folded_m_[lane][station] = carried_m_[lane].front() + along * (point_m.x * squeeze) + outward * point_m.y;
     }
 }
 
@@ -204,7 +204,11 @@ LidFold::Point LidFold::carry(Vec3 undamaged_m, Vec3 bent_m) const {
         return along(cell.x) * (1 - within.x) + along(cell.x + 1) * within.x;
     };
     Point point{.share = glm::mix(shares_[cell.x], shares_[cell.x + 1], within.x), .gradient = blend(gradients_)};
-    const Vec3 folded_m = blend(folded_m_) + point.gradient * (undamaged_m - blend(flat_m_));
+    // A deep skirt, such as a wheel arch, is lifted with the sheet. If it also turned, it would fan out at the ridge.
+    const Vec3 offset_m = undamaged_m - blend(flat_m_);
+    const float turning = turning_depth_m / std::max(glm::length(offset_m), turning_depth_m);
+    Vec3 folded_m = blend(folded_m_) + point.gradient * (offset_m * turning);
+    if (turning < 1) folded_m += (bent_m - blend(carried_m_)) * (1 - turning);
     point.position_m = glm::mix(bent_m, folded_m, point.share);
     const float nearness = std::max(1 - std::abs(place.y / (stations - 1) - ridge_place) / (3 * ridge_width), 0.0F);
     point.ridge = std::min(glm::mix(turns_rad_[cell.x], turns_rad_[cell.x + 1], within.x) * (0.15F + nearness), 1.0F);

@@ -34,7 +34,7 @@ private:
     using Sheet = std::array<Lane<Value>, lanes>;
 
     void lay_out(const CarModel& model, int part);
-    void fold_lane(int lane, const Sheet<Vec3>& carried_m);
+    void fold_lane(int lane);
     void draw_in_lane(int lane, const Lane<Vec3>& carried_m);
     Vec2 place_of(Vec3 undamaged_m) const;
     static Mat3 frame_at(const Sheet<Vec3>& sheet_m, int lane, int station);
@@ -42,6 +42,7 @@ private:
     Mat3 axes_{1};    // across, along from the hinges, and outward
     Bounds extent_m_; // in those axes
     Sheet<Vec3> flat_m_{};
+    Sheet<Vec3> carried_m_{}; // by the lattice alone
     Sheet<Vec3> folded_m_{};
     Sheet<Mat3> gradients_{};
     std::array<float, lanes> shares_{};

@@ -22,6 +22,8 @@ float listing_ratio(float thinnest_per_m) {
 void VolumeGuard::start_tick(Lattice& lattice, const Kernels& kernels) {
     lattice_ = &lattice;
     kernels_ = &kernels;
+    batch_.restored_ratio = lattice.is_calm ? calm_restoring_ratio
+                                            : std::clamp(lattice.restored_ratio, calm_restoring_ratio, restoring_ratio);
     all_blocks_.resize(lattice.structure->block_count);
     std::iota(all_blocks_.begin(), all_blocks_.end(), 0);
     least_ratios_.resize(all_blocks_.size() * block_size);
@@ -64,7 +66,7 @@ float VolumeGuard::mend(float dt_s) {
         cells.clear();
     }
     // Opening a corner squeezes its neighbours by as much.
-    if (least < restoring_ratio) note_travel(longest_mend_m * std::min((restoring_ratio - least) / 0.1F, 1.0F));
+    note_travel(longest_mend_m * std::clamp((batch_.restored_ratio - least) / 0.1F, 0.0F, 1.0F));
     return least;
 }
 
@@ -105,10 +107,14 @@ void VolumeGuard::mend_batch(std::span<const int> cells, float dt_s) {
 void VolumeGuard::finish_tick() {
     kernels_->measure_corners(*lattice_, all_blocks_, least_ratios_.data());
     lattice_->jammed_cells.clear();
+    float least = 1;
     for (int node = 0; node < lattice_->structure->node_count; ++node) {
         if (least_ratios_[node] < jammed_ratio) lattice_->jammed_cells.push_back(node);
         if (!(least_ratios_[node] > 0)) lattice_->was_inverted[node] = true;
+        least = std::min(least, std::max(least_ratios_[node], 0.0F));
     }
+    // To open again what has been left as it was would be a jolt from nowhere.
+    lattice_->restored_ratio = lattice_->is_calm ? least : std::max(lattice_->restored_ratio, least);
 }
 
 } // namespace crumple::lattice

@@ -8,7 +8,7 @@ namespace {
 
 // What sticks out of the block magnifies the bending of its cell. So a vertex moves with a point that is nearer, and
 // never more than this many cells outside.
-constexpr float overhang_limit = 0.5F;
+constexpr float overhang_limit = 0.25F;
 constexpr int sweeps = 3;
 
 // The coordinate along one axis at which the grid line through `coordinates` reaches `target_m` on that axis.

@@ -69,6 +69,7 @@ void prepare_island(const WorldState& world, std::span<Car* const> cars, lattice
         lattice.move_origin(origin_m);
         lattice.strength = car->damage.toughness;
         lattice.crush_cap_m = car->damage.crush_cap_m;
+        lattice.is_calm = car->sleep_rule.is_calm();
         apply_loads(*car, world.host.gravity_mps2());
         region_m.add(swept_bounds_m(lattice, world.def.tick_s));
         island.lattices.push_back(&lattice);
@@ -122,14 +123,27 @@ bool is_creeping(const BodyState& state) {
     return glm::length(state.velocity_mps) + glm::length(state.spin_radps) < creeping_mps;
 }
 
-// Whether the pushes on a car add up to several times its weight, whichever ways they point.
-bool bears_heavy_load(std::span<Car* const> cars, const lattice::Island& island, float dt_s) {
-    constexpr float heavy_weights = 3;
+constexpr float heavy_weights = 3;
+
+// The collider is fuller than the lattice, and the host would make the car give way to such a thing, however gently it
+// touches: a far heavier body, or an immovable one overhead.
+bool is_overbearing(const lattice::Touch& touch, float mass_kg, Vec3 gravity_mps2) {
+    if (touch.obstacle == nullptr) return touch.other_lattice->structure->mass_kg > heavy_weights * mass_kg;
+    const float inverse_mass = touch.obstacle->body.inverse_mass;
+    if (inverse_mass > 0) return inverse_mass * heavy_weights * mass_kg < 1;
+    return glm::dot(touch.normal, gravity_mps2) > 0.5F * glm::length(gravity_mps2);
+}
+
+// Also where the pushes on a car add up to several times its weight, whichever ways they point.
+bool bears_heavy_load(const WorldState& world, std::span<Car* const> cars, const lattice::Island& island) {
     return std::ranges::any_of(cars, [&](const Car* car) {
         float sum_ns = 0;
-        for (const lattice::Touch& touch : island.touches())
-            sum_ns += touch.lattice == car->lattice.get() ? glm::length(touch.impulse_ns) : 0;
-        return sum_ns > heavy_weights * car->mass.mass_kg * standard_gravity_mps2 * dt_s;
+        for (const lattice::Touch& touch : island.touches()) {
+            if (touch.lattice != car->lattice.get()) continue;
+            if (is_overbearing(touch, car->mass.mass_kg, world.host.gravity_mps2())) return true;
+            sum_ns += glm::length(touch.impulse_ns);
+        }
+        return sum_ns > heavy_weights * car->mass.mass_kg * standard_gravity_mps2 * world.def.tick_s;
     });
 }
 
@@ -199,7 +213,7 @@ LiveCars::Verdict LiveCars::judge(const WorldState& world, int group) const {
     const bool touches = !islands_[group].touches().empty();
     const bool is_still = all([](const SleepRule& rule) { return rule.is_at_rest(); });
     const bool is_quiet = all([&](const SleepRule& rule) { return rule.is_quiet(touches); });
-    if ((is_still || is_quiet) && bears_heavy_load(cars, islands_[group], world.def.tick_s)) {
+    if ((is_still || is_quiet) && bears_heavy_load(world, cars, islands_[group])) {
         // The host would push such a car into the ground, so it only gets one that will stay asleep. Jammed cells let
         // a load creep, which is not worth waiting for.
         if (bears_moving_load(world.host, *cars.front(), islands_[group])) return Verdict::stays_live;
@@ -221,12 +235,15 @@ void LiveCars::hand_back(WorldState& world) {
     sleepers_.clear();
     for (int group = 0; group < groups_.count(); ++group) {
         if (verdicts_.emplace_back(judge(world, group)) == Verdict::stays_live) continue;
+        const bool is_pinned =
+            verdicts_.back() == Verdict::rests && bears_heavy_load(world, groups_.group(group), islands_[group]);
         for (Car* car : groups_.group(group)) {
             Vec3 impulse_ns(0);
             for (const lattice::Touch& touch : islands_[group].touches()) {
                 if (touch.lattice == car->lattice.get()) impulse_ns += touch.impulse_ns;
             }
-            car->wake_rule.settle_under(glm::conjugate(car->state.pose.rotation) * impulse_ns / world.def.tick_s);
+            car->wake_rule.settle_under(glm::conjugate(car->state.pose.rotation) * impulse_ns / world.def.tick_s,
+                                        is_pinned);
             sleepers_.push_back(car);
         }
     }
@@ -248,7 +265,9 @@ void LiveCars::hand_back(WorldState& world) {
         for (Car* car : groups_.group(group)) {
             world.host.put_to_sleep(car->body);
             car->asleep = world.host.is_asleep(car->body);
-            if (car->asleep) settle_hinged_parts(world.host, *car);
+            if (!car->asleep) continue;
+            settle_hinged_parts(world.host, *car);
+            stop_trembling_wheels(*car);
         }
         put_loads_to_sleep(world, islands_[group]);
     }

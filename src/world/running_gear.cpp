@@ -53,8 +53,11 @@ drive::Road find_road(const WorldState& world, const Chassis& chassis, const dri
     // A body that lies still has the ground behind it. One in flight must get all that it gives, grip included.
     constexpr float flying_mps = 1.6F;
     constexpr float load_share = 0.7F;
-    if (length_squared(hit->ground_velocity_mps) > flying_mps * flying_mps)
-        road.most_load_n = load_share * most_push_n(world, *hit);
+    if (road.inverse_mass == 0) return road;
+    const float most_n = most_push_n(world, *hit);
+    if (length_squared(hit->ground_velocity_mps) > flying_mps * flying_mps) road.most_load_n = load_share * most_n;
+    // What it is not given does not move it either.
+    if (corner.load_n > most_n) road.inverse_mass *= (most_n / corner.load_n) * (most_n / corner.load_n);
     return road;
 }
 
@@ -173,6 +176,8 @@ bool RunningGear::can_rest(const WorldState& world, const Chassis& chassis) {
     const std::span<const drive::Corner> corners = vehicle_.corners();
     const std::uint64_t turn = world.tick + chassis.car.value;
     if (turn % ticks_between_probes != 0 || corners.empty()) return true;
+    // A pinned car has whatever pins it to wake it.
+    if (world.find(chassis.car)->wake_rule.is_pinned()) return true;
     const drive::Corner& corner = corners[turn / ticks_between_probes % corners.size()];
     const drive::Road& before = corner.road;
     const drive::Road now = find_road(world, chassis, corner);

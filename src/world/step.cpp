@@ -59,6 +59,13 @@ bool looks_ahead(const Car& car) {
     return !car.live && car.motion != CarMotion::mirrored;
 }
 
+bool wants_lattice(Car& car, std::span<const Approach> approaches) {
+    if (!car.uses_lattice() || is_carried(car)) return false;
+    const auto is_heavy = [&](const Approach& approach) { return approach.other_inverse_mass * car.mass.mass_kg < 2; };
+    const bool stirs = !car.asleep || !car.loads.empty() || std::ranges::any_of(approaches, is_heavy);
+    return car.wake_rule.wants_lattice(approaches, car.state, car.mass) || (stirs && car.wake_rule.is_pinned());
+}
+
 // A car that is about to wake is found by all that it meets in this tick, so none of them is woken until all have
 // looked.
 void find_threatened_cars(WorldState& world, TickWork& work) {
@@ -74,7 +81,7 @@ void find_threatened_cars(WorldState& world, TickWork& work) {
         std::vector<Approach>& approaches = work.approaches[index];
         if (!looks_ahead(car)) continue;
         if (is_carried(car)) sift_approaches(world, car, approaches);
-        if (car.uses_lattice() && !is_carried(car) && car.wake_rule.wants_lattice(approaches, car.state, car.mass)) {
+        if (wants_lattice(car, approaches)) {
             work.threatened.push_back(&car);
         } else {
             note_approaches(world, car, -1, approaches, car.state, car.mass);
@@ -146,6 +153,12 @@ void record_rigid_floor(const WorldState& world, Car& car, const BodyState& befo
 
 void follow_rigid_body(WorldState& world, Car& car) {
     const BodyState before = car.state;
+    // Whatever has woken a pinned car is too light to move it, or its lattice would have woken instead.
+    if (car.asleep && car.wake_rule.is_pinned() && car.uses_lattice() && !car.is_over_budget &&
+        !world.host.is_asleep(car.body)) {
+        world.host.set_state(car.body, {before.pose});
+        world.host.put_to_sleep(car.body);
+    }
     read_rigid_body(world.host, car);
     if (world.def.record_floors) record_rigid_floor(world, car, before);
     if (car.asleep) return;

@@ -45,7 +45,8 @@ void WakeRule::note_contact_force(Vec3 force_n, float weight_n, float dt_s) {
     overloaded_s_ = glm::distance(force_n, borne_n_) > new_load_n ? overloaded_s_ + dt_s : 0;
 }
 
-void WakeRule::settle_under(Vec3 force_n) {
+void WakeRule::settle_under(Vec3 force_n, bool is_pinned) {
+    is_pinned_ = is_pinned;
     borne_n_ = force_n;
     just_settled_ = true;
     overloaded_s_ = 0;

@@ -30,7 +30,9 @@ public:
     // After it, with the force that the host's contacts must have put on the car, in the car's frame.
     void note_contact_force(Vec3 force_n, float weight_n, float dt_s);
     // The lattice has settled under this force, so the same force need not wake it again.
-    void settle_under(Vec3 force_n);
+    void settle_under(Vec3 force_n, bool is_pinned);
+    // It lies under a load that would press its rigid body into the ground, were the host to move it.
+    bool is_pinned() const { return is_pinned_; }
 
 private:
     friend struct SavedRules;
@@ -39,6 +41,7 @@ private:
     float borne_depth_m_ = 0;
     bool just_settled_ = false;
     bool touching_ = false;
+    bool is_pinned_ = false;
     float overloaded_s_ = 0;
 };
 

@@ -20,7 +20,7 @@ TEST(FuzzFindings, TheGreatestForceLeavesACrashingCarFinite) {
 }
 
 TEST(FuzzFindings, AGreaterForceIsRefusedFromAGameAndFromAFile) {
-    for (const BodyLoad& load : {BodyLoad{{9e14F, 0, 0}}, BodyLoad{{100, 0, 0}, {0, 9e11F, 0}}}) {
+    for (const BodyLoad& load : {BodyLoad{{9e11F, 0, 0}}, BodyLoad{{100, 0, 0}, {0, 9e11F, 0}}}) {
         ToyWorld toys;
         const CarId car = or_fail(toys.add_car());
         EXPECT_FALSE(toys.world.add_force(car, load.force_n, load.point_m));

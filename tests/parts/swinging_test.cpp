@@ -114,6 +114,25 @@ TEST(Swinging, TheCarMakesUpForADoorsMomentum) {
                 0.1 * door_kg * door_mps);
 }
 
+TEST(Swinging, APartThatIsKickedOffTakesItsAngularMomentumFromTheCar) {
+    PartTrial trial(yard({car_at({0, 500, 0})}));
+    const int fender = trial.index("fender_front_left");
+    or_fail(detach_part(trial.world(), trial.car(), fender));
+    trial.play(1.0F / 60);
+    // About the upright through the origin, where the fall adds none.
+    const auto angular_momentum_nms = [](const BodyState& state, const MassProperties& mass) {
+        const Quat turn = state.pose.rotation;
+        return (glm::cross(state.pose.to_world(mass.centre_m), mass.mass_kg * state.velocity_mps) +
+                turn * (mass.inertia_kgm2 * (glm::conjugate(turn) * state.spin_radps)))
+            .y;
+    };
+    const BodyId loose = trial.part(fender).body;
+    const float fender_nms = angular_momentum_nms(trial.host().state(loose), trial.host().mass_of(loose));
+    EXPECT_GT(std::abs(fender_nms), 2);
+    EXPECT_NEAR(angular_momentum_nms(trial.status().state, trial.status().mass), -fender_nms,
+                0.1 * std::abs(fender_nms));
+}
+
 TEST(Swinging, APartOnOneMountDroopsAlikeOnBothSides) {
     std::array<float, 2> droops_rad{};
     for (const int side : {0, 1}) {

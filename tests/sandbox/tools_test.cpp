@@ -92,7 +92,7 @@ TEST_F(SandboxTools, TheSameHitsComeAgainUnderNewSettings) {
 }
 
 TEST_F(SandboxTools, ACrashIsLoggedShownAndMendedFromTheGarage) {
-    start("[[car]]\nspeed_kmh = 70\nposition_m = [0, 0, 8]" +
+    start("[[car]]\nspeed_kmh = 80\nposition_m = [0, 0, 8]" +
           std::string(wall_scene.substr(wall_scene.find("\n[[prop]]"))));
     play(1.5);
     ASSERT_FALSE(game->hit_log().hits().empty());

@@ -1,6 +1,8 @@
 // Rigid until hit: when the lattice wakes, when it sleeps, and what stays afterwards.
 #include "yard.hpp"
 
+#include <crumple/parts.hpp>
+
 namespace crumple::test {
 namespace {
 
@@ -93,6 +95,10 @@ TEST(Dents, StayAndASecondHitDeepensThem) {
     const float first_m = run.crush().residual_m;
     run.play(10);
     EXPECT_EQ(run.view().nodes_m, dented_m);
+
+    // The car must not run over what it has lost.
+    or_fail(limit_loose_parts(run.world(), {.most = 0}));
+    run.play(0.1F);
 
     // A knock on the tail wakes the lattice, in which the nose is free to spring back or creep.
     or_fail(run.world().teleport(run.car(), {{{0, 0, -2.5F}, yawed(180)}, {0, 0, 1.5F}}));

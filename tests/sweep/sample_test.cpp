@@ -1,16 +1,13 @@
 // The start of the long sweep, and the kinds of failure that it found.
+#include "core/trig.hpp"
 #include "scene/sweep/referee.hpp"
 #include "stock_sweep.hpp"
 
 namespace crumple::test {
 namespace {
 
-using sweep::Check;
-
 class SeededSample : public testing::TestWithParam<int> {};
 
-// Two kinds of failure are still known, and docs/sweeps.md lists them: a wheel that finds itself in the ground gives
-// some of the lost energy back, and a heap of cars can go on creeping.
 TEST_P(SeededSample, IsSound) {
     SweepDef def = stock_sweep();
     def.random_crashes = scenario_names.size();
@@ -18,11 +15,7 @@ TEST_P(SeededSample, IsSound) {
     sweep::KnownKinds kinds;
     const sweep::Outcome outcome = or_fail(sweep::run_trial(def, crash, kinds));
     SCOPED_TRACE("crumple sweep --random 11 --out out --only " + std::to_string(crash.number));
-    for (const Check check : {Check::finite, Check::tunnelling, Check::inversion, Check::spike, Check::stuck})
-        EXPECT_FALSE(outcome.fails(check)) << outcome.failures();
-    EXPECT_LE(outcome.energy_excess_percent, sweep::most_energy_gain_percent);
-    const bool is_heap = crash.scenario == Scenario::stack || crash.scenario == Scenario::drop;
-    EXPECT_TRUE(is_heap || outcome.failures().empty()) << outcome.failures();
+    EXPECT_EQ(outcome.failures(), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(Sweep, SeededSample, testing::Range(0, static_cast<int>(scenario_names.size())),
@@ -57,6 +50,39 @@ TEST(SweepFindings, ACarSleepsUnderAPressThatStaysDown) {
     const sweep::Outcome outcome = outcome_of(hatchback_in({.scenario = Scenario::press}));
     EXPECT_EQ(outcome.failures(), "");
     EXPECT_LT(outcome.duration_s, 6);
+}
+
+TEST(SweepFindings, AHeavySlabThatSlidesOffACarDoesNotPressItIntoTheRoad) {
+    for (const float aside_m : {0.7F, 1.0F}) {
+        sweep::Staging staging = hatchback_in({.scenario = Scenario::load});
+        staging.props.back().body.mass_kg = 80'000;
+        staging.props.back().body.state.pose.position_m.x += aside_m;
+        EXPECT_EQ(outcome_of(staging).failures(), "") << aside_m;
+    }
+}
+
+TEST(SweepFindings, ACarThatTipsOntoItsWheelsGainsNoEnergy) {
+    for (const float roll_rad : {0.5F, 0.8F, 1.0F}) {
+        sweep::Staging staging = hatchback_in({.scenario = Scenario::rollover});
+        staging.cars[0].state = {{{0, 0.9F, 0}, trig::rotation({0, 0, 1}, roll_rad)}};
+        EXPECT_EQ(outcome_of(staging).failures(), "") << roll_rad;
+    }
+}
+
+TEST(SweepFindings, CarsStackedAskewStopCreeping) {
+    for (const std::uint64_t seed : {1, 2, 3}) {
+        const sweep::Outcome outcome = outcome_of(hatchback_in({.scenario = Scenario::stack, .seed = seed}));
+        EXPECT_EQ(outcome.failures(), "") << seed;
+    }
+}
+
+TEST(SweepFindings, APoleAtTopSpeedDrawsNoSpikes) {
+    for (const float angle_deg : {0.0F, 90.0F}) {
+        const sweep::Outcome outcome =
+            outcome_of(hatchback_in({.scenario = Scenario::pole, .speed_kmh = 250, .angle_deg = angle_deg}));
+        EXPECT_EQ(outcome.failures(), "") << angle_deg;
+        EXPECT_GT(outcome.crush_m, 0.8F);
+    }
 }
 
 TEST(SweepFindings, AWheelThatIsTornOffStaysOnItsSideOfTheWallAndStops) {

@@ -80,6 +80,10 @@ double EnergyWatch::measure_j() {
         car.gear.vehicle().fit_once(car.mass);
         sum_j += gear_energy_j(car.gear.vehicle().corners());
         sum_j += swing_energy_j(WorldState::of(simulation_.world()), car);
+        // What a swinging part has taken from its car is only given back in the coming tick.
+        for (const BodyLoad& load : car.loads)
+            sum_j += simulation_.world().tick_s() *
+                     glm::dot(load.force_n, car.velocity_at_mps(car.state.pose.to_world(load.point_m)));
         if (car.live) {
             sum_j += car.lattice->kinetic_energy_j() + car.lattice->elastic_energy_j() -
                      car.mass.mass_kg *

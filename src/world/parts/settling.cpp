@@ -63,8 +63,10 @@ void settle_car(WorldState& world, Car& car) {
     for (const BodyId wheel : car.gear.loose_wheels()) {
         if (wheel && has_settled(world, wheel, piece_leeway)) world.host.put_to_sleep(wheel);
     }
-    bool is_still = !car.live && car.motion == CarMotion::simulated && car.gear.vehicle().is_idle() &&
+    bool is_still = !car.live && car.motion == CarMotion::simulated && car.gear.vehicle().throttle() == 0 &&
                     has_settled(world, car.body, 1);
+    if (is_still) stop_trembling_wheels(car);
+    is_still &= car.gear.vehicle().is_idle();
     bool is_awake = !car.asleep;
     for (const CarPart& part : car.parts->parts) {
         if (!part.body.id) continue;
@@ -84,6 +86,12 @@ void settle_car(WorldState& world, Car& car) {
 }
 
 } // namespace
+
+void stop_trembling_wheels(Car& car) {
+    for (drive::Corner& corner : car.gear.vehicle().corners()) {
+        if (std::abs(corner.spin_radps) * corner.radius_m() < trembling_mps) corner.spin_radps = 0;
+    }
+}
 
 void settle_hinged_parts(Host& host, Car& car) {
     for (std::size_t index = 1; car.parts && index < car.parts->parts.size(); ++index) {

@@ -10,8 +10,8 @@
 namespace crumple {
 namespace {
 
-// Rounding to it moves a node by less than half a millimetre along each axis.
-constexpr float node_step_m = 0.00095F;
+// The skin's folds magnify a node's rounding several times over, and must stay within 2 mm.
+constexpr float node_step_m = 0.0005F;
 
 // No crash gives such a shape, and the solver could not work with it.
 bool is_degenerate(const LatticeModel& lattice, std::span<const Vec3> nodes_m) {

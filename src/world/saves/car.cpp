@@ -10,7 +10,8 @@ namespace crumple {
 struct SavedRules {
     static void transfer_rules(Archive& archive, SleepRule& sleep, WakeRule& wake) {
         archive(sleep.calm_s_, sleep.quiet_s_, sleep.still_s_, sleep.pressed_for_s_, sleep.still_since_);
-        archive(wake.borne_n_, wake.borne_depth_m_, wake.just_settled_, wake.touching_, wake.overloaded_s_);
+        archive(wake.borne_n_, wake.borne_depth_m_, wake.just_settled_, wake.touching_, wake.is_pinned_,
+                wake.overloaded_s_);
     }
 };
 
@@ -21,13 +22,14 @@ void transfer_field(Archive& archive, lattice::NodeField& field, float most) {
     for (float& value : std::span(field.data(), field.values().size())) archive.within(value, -most, most);
 }
 
-// Its loads, strength and cap are set in each tick.
+// Its loads, strength, cap and calm are set in each tick.
 void transfer_lattice(Archive& archive, lattice::Lattice& lattice) {
     archive.within(lattice.origin_m, 1e8F);
     transfer_field(archive, lattice.position_m, 1e5F);
     transfer_field(archive, lattice.velocity_mps, 1e4F);
     archive.expect(lattice.rest_length_m.size(), "a lattice has the wrong size");
     for (float& length_m : lattice.rest_length_m) archive.within(length_m, -farthest_on_car_m, farthest_on_car_m);
+    archive.within(lattice.restored_ratio, 0, 1);
     archive.fixed(lattice.was_inverted);
     const LatticeModel& model = lattice.structure->model;
     archive.list(lattice.jammed_cells, [&](int& cell) {
@@ -177,6 +179,8 @@ void transfer_hand_hits(Archive& archive, WorldState& world) {
         archive.within(hit.blow.point_m, farthest_on_car_m);
         archive.within(hit.blow.direction, 2);
         archive.within(hit.slide, 2);
+        archive.require(std::abs(glm::length(hit.blow.direction) - 1) < 0.05F && glm::length(hit.slide) < 1.05F,
+                        "a hit's direction is not of unit length");
         archive.within(hit.blow.energy_j, 0, 1e8F);
         archive.within(hit.shear, 0, 1);
     });
