@@ -56,6 +56,10 @@ struct Engine {
         }
         const auto limit = static_cast<JPH::uint>(std::clamp(def.body_limit, 64, 1 << 20));
         system.Init(limit, 0, 2 * limit, limit, layer_rules, layer_rules, layer_rules);
+        // A wreck's hulls can give one false, deep contact, which must not shove it far into the road.
+        JPH::PhysicsSettings settings;
+        settings.mMaxPenetrationDistance = 0.05F;
+        system.SetPhysicsSettings(settings);
         system.SetGravity(to_jolt(def.gravity_mps2));
     }
 

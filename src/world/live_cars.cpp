@@ -147,6 +147,14 @@ bool bears_heavy_load(const WorldState& world, std::span<Car* const> cars, const
     });
 }
 
+// The hulls of wrecks that are crushed into each other overlap, so the host would never leave them in peace.
+bool is_heap_of_wrecks(const lattice::Island& island) {
+    return std::ranges::any_of(island.touches(), [](const lattice::Touch& touch) {
+        return touch.obstacle == nullptr && touch.other_lattice != touch.lattice &&
+               !touch.lattice->jammed_cells.empty();
+    });
+}
+
 bool is_load(const lattice::ObstacleMotion& motion, Vec3 gravity_mps2) {
     return motion.body.inverse_mass > 0 && glm::dot(motion.impulse_ns, gravity_mps2) < 0;
 }
@@ -213,18 +221,20 @@ LiveCars::Verdict LiveCars::judge(const WorldState& world, int group) const {
     const bool touches = !islands_[group].touches().empty();
     const bool is_still = all([](const SleepRule& rule) { return rule.is_at_rest(); });
     const bool is_quiet = all([&](const SleepRule& rule) { return rule.is_quiet(touches); });
+    const bool is_driven = std::ranges::any_of(cars, [](Car* car) { return car->gear.vehicle().throttle() > 0; });
+    const bool creeps = std::ranges::all_of(cars, [](const Car* car) { return is_creeping(car->state); });
     if ((is_still || is_quiet) && bears_heavy_load(world, cars, islands_[group])) {
         // The host would push such a car into the ground, so it only gets one that will stay asleep. Jammed cells let
         // a load creep, which is not worth waiting for.
         if (bears_moving_load(world.host, *cars.front(), islands_[group])) return Verdict::stays_live;
         const bool idles = std::ranges::all_of(cars, [](Car* car) { return car->gear.vehicle().is_idle(); });
-        const bool creeps = std::ranges::all_of(cars, [](const Car* car) { return is_creeping(car->state); });
-        if ((is_still && idles) || (is_quiet && creeps)) return Verdict::rests;
+        if ((is_still && idles) || (is_quiet && creeps)) return Verdict::rests_pinned;
+    } else if ((is_still || (is_quiet && creeps)) && !is_driven && is_heap_of_wrecks(islands_[group])) {
+        return Verdict::rests_pinned;
     } else if (is_still || is_quiet) {
         return is_still ? Verdict::rests : Verdict::sleeps;
     }
     // Cars that are under power will neither fall quiet nor come to rest, so there is nothing to wait for.
-    const bool is_driven = std::ranges::any_of(cars, [](Car* car) { return car->gear.vehicle().throttle() > 0; });
     return is_driven && all([](const SleepRule& rule) { return rule.is_calm(); }) ? Verdict::sleeps
                                                                                   : Verdict::stays_live;
 }
@@ -235,8 +245,7 @@ void LiveCars::hand_back(WorldState& world) {
     sleepers_.clear();
     for (int group = 0; group < groups_.count(); ++group) {
         if (verdicts_.emplace_back(judge(world, group)) == Verdict::stays_live) continue;
-        const bool is_pinned =
-            verdicts_.back() == Verdict::rests && bears_heavy_load(world, groups_.group(group), islands_[group]);
+        const bool is_pinned = verdicts_.back() == Verdict::rests_pinned;
         for (Car* car : groups_.group(group)) {
             Vec3 impulse_ns(0);
             for (const lattice::Touch& touch : islands_[group].touches()) {
@@ -261,7 +270,7 @@ void LiveCars::hand_back(WorldState& world) {
                 car->finish_sleep(world.host);
             }
         }
-        if (verdicts_[group] != Verdict::rests) continue;
+        if (verdicts_[group] != Verdict::rests && verdicts_[group] != Verdict::rests_pinned) continue;
         for (Car* car : groups_.group(group)) {
             world.host.put_to_sleep(car->body);
             car->asleep = world.host.is_asleep(car->body);

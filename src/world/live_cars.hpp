@@ -21,7 +21,7 @@ public:
     const LiveGroups& groups() const { return groups_; }
 
 private:
-    enum class Verdict : std::uint8_t { stays_live, sleeps, rests };
+    enum class Verdict : std::uint8_t { stays_live, sleeps, rests, rests_pinned };
 
     Verdict judge(const WorldState& world, int group) const;
 

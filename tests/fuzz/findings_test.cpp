@@ -1,8 +1,10 @@
 // The kinds of fault that the fuzzers have found in running worlds.
 #include "fuzz/targets/toy_world.hpp"
+#include "world/hand_hits_state.hpp"
 #include "world/world_state.hpp"
 
 #include <crumple/car_file.hpp>
+#include <crumple/hits.hpp>
 #include <crumple/saves.hpp>
 
 #include <gtest/gtest.h>
@@ -59,6 +61,15 @@ TEST(FuzzFindings, AnInertiaThatNoBodyCouldHaveIsRefusedFromAFile) {
         const Result<Bytes> saved = encode_snapshot(toys.world, toys.host);
         EXPECT_FALSE(saved && restore_snapshot(toys.world, toys.host, *saved)) << product_kgm2;
     }
+}
+
+TEST(FuzzFindings, AWaitingHitWithNoDirectionIsRefusedFromAFile) {
+    ToyWorld toys;
+    const CarId car = or_fail(toys.add_car());
+    or_fail(apply_hit(toys.world, car, {.point_m = {0.5F, 0.5F, 0}, .energy_j = 5000}));
+    WorldState::of(toys.world).hand_hits->waiting.at(0).blow.direction = Vec3(0);
+    const Result<Bytes> saved = encode_snapshot(toys.world, toys.host);
+    EXPECT_FALSE(saved && restore_snapshot(toys.world, toys.host, *saved));
 }
 
 TEST(FuzzFindings, ALatticeThatBlowsUpStandsWhereItWas) {

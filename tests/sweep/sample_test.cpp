@@ -76,6 +76,38 @@ TEST(SweepFindings, CarsStackedAskewStopCreeping) {
     }
 }
 
+// Its wheels land on a car that is a tenth of its weight.
+TEST(SweepFindings, ALorryDroppedOnAHatchbackGainsNoEnergyAndComesToRest) {
+    SweepDef def = stock_sweep({"hatchback"});
+    BakeSettings heavy;
+    heavy.mass_kg = 12'000;
+    def.cars.push_back(
+        {"lorry", std::make_shared<const CarModel>(or_fail(bake_car(stock_folder() / "van.glb", heavy)).car)});
+    for (const std::uint64_t seed : {1, 2, 3, 4})
+        EXPECT_EQ(outcome_of(sweep::stage_crash(def, {.scenario = Scenario::drop, .seed = seed})).failures(), "")
+            << seed;
+}
+
+TEST(SweepFindings, ACarThatWasLeftUnderAPressIsNotJoltedWhenItWakes) {
+    const sweep::Staging staging = hatchback_in({.scenario = Scenario::press});
+    sweep::KnownKinds kinds;
+    const auto simulation = or_fail(sweep::set_up(staging, kinds));
+    World& world = simulation->world();
+    while (world.time_s() < 6) sweep::play_tick(staging, *simulation);
+    const CarId car = world.cars()[0];
+    const CarStatus before = *world.status(car);
+    ASSERT_TRUE(before.asleep);
+    sweep::EnergyWatch energy(*simulation);
+    or_fail(world.add_force(car, {100, 0, 0}, before.mass.centre_m));
+    for (int tick = 0; tick < 20; ++tick) {
+        simulation->step();
+        energy.observe();
+        EXPECT_TRUE(world.status(car)->lattice_live || world.status(car)->asleep);
+    }
+    EXPECT_LT(energy.gain(), 0.01);
+    EXPECT_NEAR(world.status(car)->state.pose.position_m.y, before.state.pose.position_m.y, 0.005F);
+}
+
 TEST(SweepFindings, APoleAtTopSpeedDrawsNoSpikes) {
     for (const float angle_deg : {0.0F, 90.0F}) {
         const sweep::Outcome outcome =

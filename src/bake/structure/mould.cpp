@@ -148,12 +148,21 @@ private:
         layer.z_m = std::clamp(inner_m, bounds_m_.low.z, bounds_m_.high.z);
         const float half_m = cell_m_ * (is_end ? 0.5F : 0.2F);
         layer.window_m = narrowed(everywhere_m_, 2, layer.z_m - half_m, layer.z_m + half_m);
+        if (is_end) layer.window_m = with_end_wall(layer.window_m);
         const float lowest_m = body_.reach_m(layer.window_m, 1, false).value_or(floor_m_);
         const bool is_overhang = z < 2 || z + 2 >= size_.z;
         layer.bottom_m = std::clamp(lowest_m, floor_m_ + (is_end ? 0.06F : 0) * scale_,
                                     floor_m_ + (is_overhang ? 0.15F : 0.03F) * scale_);
         layer.top_m = std::max(body_.reach_m(layer.window_m, 1, true).value_or(0), layer.bottom_m + 0.4F * scale_);
         return layer;
+    }
+
+    // A step or a bumper may stand well proud of a tall, upright end, whose top corner must not be left outside.
+    Bounds with_end_wall(const Bounds& window_m) const {
+        const Bounds deeper_m =
+            narrowed(window_m, 2, window_m.low.z - 0.2F * cell_m_, window_m.high.z + 0.2F * cell_m_);
+        const auto top_m = [&](const Bounds& within_m) { return body_.reach_m(within_m, 1, true).value_or(0); };
+        return top_m(deeper_m) > top_m(window_m) + 0.4F * scale_ ? deeper_m : window_m;
     }
 
     // Lower rows rise only half as much as the roof does, so that they carry a crash along the car in straight lines.

@@ -55,10 +55,16 @@ struct Cheapest {
 Cheapest cheapest_to_drop(const std::vector<Moment>& moments) {
     Cheapest cheapest;
     for (std::ptrdiff_t index = 1; index + 1 < std::ssize(moments); ++index) {
-        const float error_m = error_without_m(moments[index - 1], moments[index], moments[index + 1]);
+        // Errors that were made before may add to this one, or cancel it.
+        const float error_m = glm::length(Vec2(error_without_m(moments[index - 1], moments[index], moments[index + 1]),
+                                               std::max(moments[index].error_m, moments[index + 1].error_m)));
         if (cheapest.index == 0 || error_m < cheapest.error_m) cheapest = {index, error_m};
     }
     return cheapest;
+}
+
+void drop(std::vector<Moment>& moments, const Cheapest& cheapest) {
+    moments.erase(moments.begin() + cheapest.index)->error_m = cheapest.error_m;
 }
 
 gltf::MorphTarget target_between(const SkinnedMesh& from, const SkinnedMesh& to) {
@@ -112,15 +118,15 @@ Morphs choose_morphs(const std::vector<Moment>& moments, const std::vector<Skinn
                      std::size_t most_bytes) {
     Morphs morphs{moments};
     for (Cheapest cheapest; (cheapest = cheapest_to_drop(morphs.moments)).error_m < unseen_error_m;)
-        morphs.moments.erase(morphs.moments.begin() + cheapest.index);
+        drop(morphs.moments, cheapest);
     for (std::size_t index = 1; index < morphs.moments.size(); ++index) {
         const std::vector<SkinnedMesh> bent = skin_car(morphs.moments[index].view);
         std::ranges::transform(first, bent, std::back_inserter(morphs.targets.emplace_back()), target_between);
     }
     while (morphs.targets.size() > 1 && morphs.bytes() > most_bytes) {
-        const std::ptrdiff_t index = cheapest_to_drop(morphs.moments).index;
-        morphs.moments.erase(morphs.moments.begin() + index);
-        morphs.targets.erase(morphs.targets.begin() + index - 1);
+        const Cheapest cheapest = cheapest_to_drop(morphs.moments);
+        drop(morphs.moments, cheapest);
+        morphs.targets.erase(morphs.targets.begin() + cheapest.index - 1);
     }
     return morphs;
 }
@@ -148,7 +154,7 @@ void CarStory::add(float time_s, const CarView& car) {
         return;
     }
     shapes_.push_back(moment_of(time_s, car));
-    if (shapes_.size() > most_shapes_ + 1) shapes_.erase(shapes_.begin() + cheapest_to_drop(shapes_).index);
+    if (shapes_.size() > most_shapes_ + 1) drop(shapes_, cheapest_to_drop(shapes_));
 }
 
 std::size_t CarStory::bytes() const {

@@ -30,6 +30,7 @@ public:
         std::vector<Vec3> nodes_m; // of each part in turn, by which shapes are compared
         float from_s = 0;
         float until_s = 0;
+        float error_m = 0; // of the blend that leads up to it, from the shapes that have been dropped there
     };
 
 private:

@@ -132,15 +132,12 @@ void pass_on_blow(const PartRef& ref) {
 
 void swing(const PartRef& ref, const Hinging& hinging) {
     CarPart& part = ref.part;
-    const parts::Swing open_before = part.open;
-    const parts::Swing droop_before = part.droop;
     const bool was_in_place = part.is_seated() && part.open.angle_rad == 0 && part.droop.angle_rad == 0;
     const bool owed_kick = part.owes_kick;
     if (owed_kick) kick_swings(ref, hinging);
     const float struck_radps = push_swings(ref, hinging);
     if (was_in_place && (part.open.rate_radps > 0 || part.droop.rate_radps > 0) && is_pinned(ref)) {
-        part.open = open_before;
-        part.droop = droop_before;
+        part.open = part.droop = {};
         part.owes_kick = owed_kick;
         return;
     }
@@ -148,6 +145,7 @@ void swing(const PartRef& ref, const Hinging& hinging) {
     if (part.open.angle_rad > off_seat_rad && part.is_seated() && !try_leaving_seat(ref)) {
         part.open = {};
         part.pose = hinging.pose_at(0, part.droop.angle_rad);
+        if (part.drive == Drive::none) part.drive = Drive::leaning;
     }
     if (struck_radps < 0 && !hinging.droops && !part.is_seated() && fits_opening(ref)) {
         take_seat(ref);

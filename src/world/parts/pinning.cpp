@@ -50,6 +50,8 @@ bool is_pinned(const PartRef& ref) {
 
 bool try_leaving_seat(const PartRef& ref) {
     CarPart& part = ref.part;
+    // A try wakes all that is near.
+    if (is_still_wrapped(ref)) return false;
     leave_seat(ref);
     part.wrapped_round = {};
     if (!part.body.id) return true;

@@ -11,9 +11,10 @@ namespace {
 // Longer than a host takes to manage by itself where it can.
 constexpr float between_looks_s = 0.7F;
 constexpr int settling_looks = 2;
-// A car stays within these. A piece may stray further, as when it is pinched under a wheel.
+// A car stays within these. A wreck that rocks on its dents may stray further, and so may a piece under a wheel.
 constexpr float staying_m = 0.03F;
 constexpr float staying_rad = 0.03F;
+constexpr float wreck_leeway = 2;
 constexpr float piece_leeway = 3;
 constexpr float motionless_mps = 0.05F;
 constexpr float trembling_mps = 1;
@@ -64,7 +65,7 @@ void settle_car(WorldState& world, Car& car) {
         if (wheel && has_settled(world, wheel, piece_leeway)) world.host.put_to_sleep(wheel);
     }
     bool is_still = !car.live && car.motion == CarMotion::simulated && car.gear.vehicle().throttle() == 0 &&
-                    has_settled(world, car.body, 1);
+                    has_settled(world, car.body, car.shape_m.empty() ? 1 : wreck_leeway);
     if (is_still) stop_trembling_wheels(car);
     is_still &= car.gear.vehicle().is_idle();
     bool is_awake = !car.asleep;
