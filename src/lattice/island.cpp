@@ -11,7 +11,8 @@ namespace crumple::lattice {
 namespace {
 
 constexpr int guard_rounds = 24;
-constexpr int last_guard_rounds = 200;
+constexpr int securing_attempts = 12;
+constexpr float nearly_flat_ratio = 0.03F;
 // A corner this squashed shows that the guard is not keeping up.
 constexpr float losing_ratio = 0.17F;
 
@@ -100,10 +101,8 @@ void Island::step(const Kernels& kernels, Vec3 gravity_mps2, float dt_s,
         }
         move_obstacles(gravity_mps2, step_s);
         hold_contacts(contacts_, substep_, step_s);
-        // The shape that a tick ends in is the one that is seen, so the guard looks at all of it, and takes its time.
-        const bool is_last = substep_ + 1 == substeps;
-        for (std::size_t i = 0; is_last && i < lattices.size(); ++i) members_[i].guard.note_travel(infinity);
-        guard_shapes(step_s, is_last ? last_guard_rounds : guard_rounds);
+        guard_shapes(step_s);
+        if (substep_ + 1 == substeps) secure_shapes(step_s);
         if (after_substep) after_substep(substep_);
     }
     drop_contacts([](const Contact& /*contact*/) { return true; });
@@ -240,8 +239,8 @@ void Island::move_obstacles(Vec3 gravity_mps2, float dt_s) {
     }
 }
 
-void Island::guard_shapes(float dt_s, int rounds) {
-    for (int round = 0; round < rounds; ++round) {
+void Island::guard_shapes(float dt_s) {
+    for (int round = 0; round < guard_rounds; ++round) {
         float least_ratio = 1;
         bool was_overstretched = false;
         for (std::size_t i = 0; i < lattices.size(); ++i) {
@@ -255,6 +254,18 @@ void Island::guard_shapes(float dt_s, int rounds) {
             restore_contacts(contacts_, substep_);
         }
         if (least_ratio >= VolumeGuard::safe_ratio) return;
+    }
+}
+
+// The shape that a tick ends in is the one that is seen. A round of the guard can spoil a cell as it mends another, so
+// all are looked at once more, until none is nearly flat.
+void Island::secure_shapes(float dt_s) {
+    for (int attempt = 0;; ++attempt) {
+        float least_ratio = 1;
+        for (std::size_t i = 0; i < lattices.size(); ++i)
+            least_ratio = std::min(least_ratio, members_[i].guard.survey());
+        if (least_ratio > nearly_flat_ratio || attempt == securing_attempts) return;
+        guard_shapes(dt_s);
     }
 }
 

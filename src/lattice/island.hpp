@@ -74,7 +74,8 @@ private:
     void watch_cars(std::size_t member, std::size_t other, float dt_s);
     void find_contacts(float dt_s);
     void move_obstacles(Vec3 gravity_mps2, float dt_s);
-    void guard_shapes(float dt_s, int rounds);
+    void guard_shapes(float dt_s);
+    void secure_shapes(float dt_s);
     void tally(const Contact& contact);
     template <class IsStale>
     void drop_contacts(const IsStale& is_stale);

@@ -104,8 +104,12 @@ void VolumeGuard::mend_batch(std::span<const int> cells, float dt_s) {
     });
 }
 
+float VolumeGuard::survey() {
+    shortlist();
+    return std::ranges::min(std::span(least_ratios_).first(lattice_->structure->node_count));
+}
+
 void VolumeGuard::finish_tick() {
-    kernels_->measure_corners(*lattice_, all_blocks_, least_ratios_.data());
     lattice_->jammed_cells.clear();
     float least = 1;
     for (int node = 0; node < lattice_->structure->node_count; ++node) {

@@ -15,7 +15,9 @@ public:
     // One pass over the squashed cells. Returns the least volume ratio that it met, before mending.
     float mend(float dt_s);
 
-    // Records cells that are jammed or inverted now.
+    // Looks at every cell, and returns the least volume ratio.
+    float survey();
+    // Records the cells that the last survey found jammed or inverted.
     void finish_tick();
 
     // A pass that met nothing below this ratio need not be repeated.
