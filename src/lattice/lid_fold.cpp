@@ -72,6 +72,7 @@ LidFold::LidFold(const CarModel& model, int part, std::span<const Vec3> nodes_m)
         }
     }
     for (int lane = 0; lane < lanes; ++lane) fold_lane(lane);
+    hold_lanes_together();
     for (int lane = 0; lane < lanes; ++lane) {
         for (int station = 0; station < stations; ++station)
             gradients_[lane][station] =
@@ -176,6 +177,23 @@ void LidFold::draw_in_lane(int lane, const Lane<Vec3>& carried_m) {
         }
         reached_m += direction_or(carried_m[ahead] - reached_m, Vec3(0)) * left_m;
         folded_m_[lane][station] = reached_m;
+    }
+}
+
+// A lane that would rise steeply above its neighbour is held down by it.
+void LidFold::hold_lanes_together() {
+    const float steepest_step_m = extent_m_.size().x / (lanes - 1);
+    std::array<float, lanes> lifts_m{};
+    for (int lane = 0; lane < lanes; ++lane) {
+        for (int station = 0; station < stations; ++station)
+            lifts_m[lane] = std::max(
+                lifts_m[lane], shares_[lane] * glm::distance(folded_m_[lane][station], carried_m_[lane][station]));
+    }
+    for (int lane = 0; lane < lanes; ++lane) {
+        float most_m = lifts_m[lane];
+        for (int other = 0; other < lanes; ++other)
+            most_m = std::min(most_m, lifts_m[other] + steepest_step_m * static_cast<float>(std::abs(other - lane)));
+        if (most_m < lifts_m[lane]) shares_[lane] *= most_m / lifts_m[lane];
     }
 }
 

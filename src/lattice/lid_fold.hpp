@@ -36,6 +36,7 @@ private:
     void lay_out(const CarModel& model, int part);
     void fold_lane(int lane);
     void draw_in_lane(int lane, const Lane<Vec3>& carried_m);
+    void hold_lanes_together();
     Vec2 place_of(Vec3 undamaged_m) const;
     static Mat3 frame_at(const Sheet<Vec3>& sheet_m, int lane, int station);
 

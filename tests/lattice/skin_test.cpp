@@ -95,6 +95,27 @@ TEST(Skin, CrushedSheetFoldsAndTheBonnetTents) {
     EXPECT_EQ(tail_crumpling, 0);
 }
 
+TEST(Skin, ABonnetThatIsCrushedAlongOneEdgeRisesNoFasterThanItIsWide) {
+    const CarModel& car = *stock_car();
+    const int bonnet =
+        static_cast<int>(std::ranges::find(car.parts, PartKind::bonnet, &Part::kind) - car.parts.begin());
+    std::vector<Vec3> nodes_m = undamaged_nodes_m(car.lattice);
+    for (Vec3& node_m : nodes_m) {
+        if (node_m.x > 0.4F && node_m.z > 1) node_m.z = 1 + 0.4F * (node_m.z - 1);
+    }
+    const lattice::LidFold fold(car, bonnet, nodes_m);
+    const auto lift_m = [&](float x_m) {
+        const Vec3 point_m(x_m, 0.9F, 1.55F);
+        const Vec3 bent_m = follow_body(car, nodes_m, {point_m}).position_m;
+        return fold.carry(point_m, bent_m).position_m.y - bent_m.y;
+    };
+    EXPECT_GT(lift_m(0.65F), 0.1F);
+    for (int step = 0; step < 13; ++step) {
+        const float x_m = -0.65F + 0.1F * static_cast<float>(step);
+        EXPECT_LT(std::abs(lift_m(x_m + 0.1F) - lift_m(x_m)), 0.12F) << x_m;
+    }
+}
+
 TEST(Skin, SocketsFollowTheBody) {
     const CarModel& car = *stock_car();
     const Pose moved{{0.1F, 0.2F, 0.3F}, trig::rotation({0, 1, 0}, 0.3F)};

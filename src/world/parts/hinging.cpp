@@ -193,7 +193,10 @@ PartBlow follow_feeler(const PartRef& ref, const Hinging& hinging) {
 float push_swings(const PartRef& ref, const Hinging& hinging) {
     CarPart& part = ref.part;
     const Car& car = ref.car;
-    if (car.asleep && part.drive == Drive::leaning) return 0;
+    if (car.asleep && part.drive == Drive::leaning) {
+        part.open.rate_radps = part.droop.rate_radps = 0;
+        return 0;
+    }
     const float dt_s = ref.world.def.tick_s;
     const Quat to_car = glm::conjugate(car.state.pose.rotation);
     const Vec3 centre_m = part.pose.to_world(ref.centre_m());

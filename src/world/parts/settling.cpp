@@ -31,9 +31,12 @@ bool has_settled(WorldState& world, BodyId body, float leeway) {
     const BodyState state = world.host.state(body);
     const Pose now{state.pose.to_world(world.host.mass_of(body).centre_m), state.pose.rotation};
     const auto last = std::ranges::lower_bound(shared.last_stays, body, {}, &Stay::body);
+    // As it works at an overlap, a host can turn a pinched piece round and round without giving it any speed.
+    const bool has_no_speed = leeway == piece_leeway && pace_mps(state) < motionless_mps;
     const bool stays = last != shared.last_stays.end() && last->body == body &&
                        glm::distance(last->pose.position_m, now.position_m) < leeway * staying_m &&
-                       glm::length(turn_between_rad(last->pose.rotation, now.rotation)) < leeway * leeway * staying_rad;
+                       (has_no_speed || glm::length(turn_between_rad(last->pose.rotation, now.rotation)) <
+                                            leeway * leeway * staying_rad);
     shared.stays.push_back(stays ? Stay{body, last->pose, std::min(last->looks + 1, settling_looks)} : Stay{body, now});
     return shared.stays.back().looks == settling_looks;
 }
