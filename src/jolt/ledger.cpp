@@ -70,6 +70,10 @@ void transfer_body(Archive& archive, SavedBody& body) {
     archive.require(is_static ? !body.is_awake : body.can_move, "a body's motion does not fit its kind");
     archive.require(body.motion != JPH::EMotionType::Dynamic || (body.inverse_mass > 0 && !is_surface),
                     "a dynamic body has no mass");
+    // The gyroscopic force squares the angular momentum.
+    const Vec3 per_kgm2 = body.inverse_inertia;
+    archive.require(!body.is_gyroscopic || glm::clamp(per_kgm2, 1e-12F, 1e12F) == per_kgm2,
+                    "a car's body has an inertia that none could have");
     // Saving checks as well, so that a Jolt with another layout is found out before anything depends on the file.
     check_body_state(body.state, !body.can_move);
 }

@@ -2,6 +2,7 @@
 
 #include "core/geometry.hpp"
 #include "core/trig.hpp"
+#include "world/sunken_pieces.hpp"
 #include "world/world_state.hpp"
 
 namespace crumple {
@@ -10,6 +11,7 @@ namespace {
 // A sleeping car touches nothing, so the host cannot tell it that the ground has gone: it tries one wheel this often.
 constexpr std::uint64_t ticks_between_probes = 4;
 constexpr float ground_moved_m = 0.004F;
+constexpr float pinned_ground_moved_m = 0.03F;
 constexpr float ground_moving_mps = 0.02F;
 // The solve takes the ground to be immovable, so its push on a light body has to be held down.
 constexpr float strongest_ground_kick_mps = 1.5F;
@@ -61,9 +63,14 @@ drive::Road find_road(const WorldState& world, const Chassis& chassis, const dri
     return road;
 }
 
-void push_ground(WorldState& world, const WheelHit& hit, Vec3 impulse_ns) {
+void push_ground(WorldState& world, const Chassis& chassis, const WheelHit& hit, Vec3 impulse_ns) {
     Car* underneath = world.car_of(hit.body);
     if ((underneath == nullptr && hit.ground_inverse_mass == 0) || impulse_ns == Vec3(0)) return;
+    // A pinned car came to rest under whatever only stands on it.
+    constexpr float standing_mps = 0.3F;
+    if (underneath != nullptr && underneath->asleep && underneath->wake_rule.is_pinned() &&
+        glm::length(chassis.state.velocity_mps) < standing_mps)
+        return;
     impulse_ns *= std::min(1.0F, most_push_n(world, hit) * world.def.tick_s / glm::length(impulse_ns));
     // The host's body of a live car, or of one that is about to wake, would lose the push.
     if (underneath != nullptr) {
@@ -105,7 +112,6 @@ void keep_pinned_wheels(const WorldState& world, const Chassis& chassis, const C
 }
 
 void slow_loose_wheel(Host& host, BodyId wheel, float radius_m, float dt_s) {
-    if (!wheel || host.is_asleep(wheel)) return;
     const BodyState state = host.state(wheel);
     const float tread_mps = glm::length(state.spin_radps) * radius_m;
     const float share = loose_wheel_slowing_mps2 * dt_s / std::max(tread_mps, loose_wheel_slowing_mps2 * dt_s);
@@ -176,14 +182,15 @@ bool RunningGear::can_rest(const WorldState& world, const Chassis& chassis) {
     const std::span<const drive::Corner> corners = vehicle_.corners();
     const std::uint64_t turn = world.tick + chassis.car.value;
     if (turn % ticks_between_probes != 0 || corners.empty()) return true;
-    // A pinned car has whatever pins it to wake it.
-    if (world.find(chassis.car)->wake_rule.is_pinned()) return true;
     const drive::Corner& corner = corners[turn / ticks_between_probes % corners.size()];
     const drive::Road& before = corner.road;
     const drive::Road now = find_road(world, chassis, corner);
+    // In a heap, wheels stand on hulls that were rebuilt as it came to rest.
+    const bool is_pinned = world.find(chassis.car)->wake_rule.is_pinned();
+    if (is_pinned && (!before.hit || before.inverse_mass > 0 || now.inverse_mass > 0)) return true;
     if (!now.hit || !before.hit) return !now.hit && !before.hit;
     const float moved_m = (now.hit->fraction - before.hit->fraction) * drive::cast_length_m(corner.setup);
-    return now.surface == before.surface && std::abs(moved_m) < ground_moved_m &&
+    return now.surface == before.surface && std::abs(moved_m) < (is_pinned ? pinned_ground_moved_m : ground_moved_m) &&
            glm::length(now.hit->ground_velocity_mps) < ground_moving_mps;
 }
 
@@ -252,10 +259,16 @@ void RunningGear::finish_step(WorldState& world, const Chassis& chassis, float d
     const Mat3 to_world = glm::mat3_cast(chassis.state.pose.rotation);
     for (const drive::Corner& corner : vehicle_.corners()) {
         if (has_rolled_ && corner.load_n > 0 && corner.road.hit)
-            push_ground(world, *corner.road.hit, -dt_s * (to_world * corner.force_n));
+            push_ground(world, chassis, *corner.road.hit, -dt_s * (to_world * corner.force_n));
     }
-    for (std::size_t wheel = 0; wheel < loose_wheels_.size(); ++wheel)
-        slow_loose_wheel(world.host, loose_wheels_[wheel], model_->wheels[wheel].radius_m, dt_s);
+    for (std::size_t wheel = 0; wheel < loose_wheels_.size(); ++wheel) {
+        const BodyId loose = loose_wheels_[wheel];
+        if (!loose || world.host.is_asleep(loose)) continue;
+        slow_loose_wheel(world.host, loose, model_->wheels[wheel].radius_m, dt_s);
+        world.host.find_approaches(loose, 0, world.approaches);
+        lift_sunken_piece(world.host, loose, world.approaches);
+        give_way_if_flattened(world, loose, world.approaches);
+    }
     report_faults(world, chassis);
 }
 

@@ -63,6 +63,16 @@ TEST(FuzzFindings, AnInertiaThatNoBodyCouldHaveIsRefusedFromAFile) {
     }
 }
 
+TEST(FuzzFindings, AHostBodyWhoseSpinWouldOverflowIsRefusedFromAFile) {
+    ToyWorld toys;
+    const Car& car = *WorldState::of(toys.world).find(or_fail(toys.add_car()));
+    Collider collider = car.kind->collider;
+    collider.mass.inertia_kgm2 = Mat3(1e14F);
+    toys.host.set_collider(car.body, collider);
+    const Result<Bytes> saved = encode_snapshot(toys.world, toys.host);
+    EXPECT_FALSE(saved && restore_snapshot(toys.world, toys.host, *saved));
+}
+
 TEST(FuzzFindings, AWaitingHitWithNoDirectionIsRefusedFromAFile) {
     ToyWorld toys;
     const CarId car = or_fail(toys.add_car());

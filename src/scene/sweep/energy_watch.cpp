@@ -4,6 +4,7 @@
 #include "world/parts/hinging.hpp"
 
 #include <crumple/parts.hpp>
+#include <crumple/skin.hpp>
 
 #include <algorithm>
 
@@ -31,6 +32,28 @@ double swing_energy_j(WorldState& world, Car& car) {
         const Vec3 swing_mps = car.state.pose.rotation * Hinging(ref).velocity_mps(part, centre_m);
         const Vec3 carried_mps = car.velocity_at_mps(car.state.pose.to_world(centre_m));
         sum_j += ref.geometry.mass_kg * glm::dot(swing_mps, carried_mps + 0.5F * swing_mps);
+    }
+    return sum_j;
+}
+
+// Wheels meet the road at the start of a tick, so their springs have yet to feel how their mounts have moved in it.
+// `mounts_m` are where those were, in the world, and are brought up to date.
+double unfelt_spring_energy_j(Car& car, std::vector<Vec3>& mounts_m, float dt_s) {
+    const CarModel& model = *car.kind->model;
+    const bool are_known = !mounts_m.empty();
+    mounts_m.resize(model.wheels.size());
+    double sum_j = 0;
+    for (std::size_t wheel = 0; wheel < mounts_m.size(); ++wheel) {
+        const Vec3 now_m =
+            car.state.pose.to_world(follow_body(model, car.shape_m, {model.wheels[wheel].centre_m}).position_m);
+        const Vec3 before_m = std::exchange(mounts_m[wheel], now_m);
+        drive::Corner corner = car.gear.vehicle().corners()[wheel];
+        if (!are_known || corner.load_n <= 0 || !corner.road.hit) continue;
+        const WheelHit& road = *corner.road.hit;
+        const float closer_m = glm::dot(before_m - now_m + road.ground_velocity_mps * dt_s, road.normal);
+        sum_j -= drive::spring_energy_j(corner);
+        corner.squeeze_m = std::max(corner.squeeze_m + closer_m, -corner.setup.droop_m);
+        sum_j += drive::spring_energy_j(corner);
     }
     return sum_j;
 }
@@ -73,12 +96,14 @@ double EnergyWatch::measure_j() {
     const Vec3 gravity_mps2 = host.gravity_mps2();
     const auto& cars = WorldState::of(simulation_.world()).cars;
     strains_.resize(cars.size());
+    mounts_m_.resize(cars.size());
     double sum_j = 0;
     for (std::size_t index = 0; index < cars.size(); ++index) {
         Car& car = *cars[index];
         // The first tick would do this, and until then the springs have no size.
         car.gear.vehicle().fit_once(car.mass);
         sum_j += gear_energy_j(car.gear.vehicle().corners());
+        sum_j += unfelt_spring_energy_j(car, mounts_m_[index], simulation_.world().tick_s());
         sum_j += swing_energy_j(WorldState::of(simulation_.world()), car);
         // What a swinging part has taken from its car is only given back in the coming tick.
         for (const BodyLoad& load : car.loads)

@@ -36,7 +36,8 @@ private:
     double note_new_pieces();
 
     Simulation& simulation_;
-    std::vector<Strain> strains_; // of each car, kept while it is rigid
+    std::vector<Strain> strains_;             // of each car, kept while it is rigid
+    std::vector<std::vector<Vec3>> mounts_m_; // of each car's wheels, after the last tick
     std::vector<BodyId> loose_parts_;
     std::vector<BodyId> loose_wheels_;
     double energy_j_;

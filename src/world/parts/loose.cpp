@@ -2,6 +2,7 @@
 
 #include "core/geometry.hpp"
 #include "parts/clearance.hpp"
+#include "world/sunken_pieces.hpp"
 
 #include <algorithm>
 
@@ -82,40 +83,6 @@ void clear_car(const PartRef& ref) {
     if (!ref.car.asleep) ref.car.loads.push_back({-impulse_ns / dt_s, ref.car.state.pose.to_local(centre_m)});
 }
 
-// A real panel would be crushed flat. This one is rigid, and the host would press it into the ground instead.
-void give_way_if_flattened(const PartRef& ref, std::span<const Approach> approaches) {
-    constexpr float flattened_m = 0.05F;
-    const Car* pressing = nullptr;
-    bool is_sunk = false;
-    for (const Approach& approach : approaches) {
-        const Car* car = ref.world.car_of(approach.other);
-        if (car != nullptr && approach.depth_m > 0) pressing = car;
-        is_sunk |= approach.other_inverse_mass == 0 && approach.depth_m > flattened_m;
-    }
-    if (is_sunk && pressing != nullptr) ref.world.host.ignore_car(ref.part.body.id, pressing->body);
-}
-
-// A host may rest a hull on the face that best fits the ground, and overlook a sharp tip that is swinging into it.
-void hold_up_tip(const PartRef& ref, std::span<const Approach> approaches) {
-    constexpr float overlooked_m = 0.04F;
-    constexpr float creeping_mps = 0.1F;
-    Host& host = ref.world.host;
-    const PartBody& body = ref.part.body;
-    for (const Approach& approach : approaches) {
-        if (approach.other_inverse_mass > 0 || approach.depth_m < overlooked_m) continue;
-        const BodyState state = host.state(body.id);
-        const Vec3 arm_m = approach.point_m - state.pose.to_world(body.mass.centre_m);
-        const Vec3 velocity_mps =
-            state.velocity_mps + glm::cross(state.spin_radps, arm_m) - approach.other_velocity_mps;
-        const float closing_mps = -glm::dot(velocity_mps, approach.normal);
-        if (closing_mps < creeping_mps) continue;
-        const Vec3 lever_m = glm::conjugate(state.pose.rotation) * glm::cross(arm_m, approach.normal);
-        const float inverse_mass =
-            1 / body.mass.mass_kg + glm::dot(lever_m, glm::inverse(body.mass.inertia_kgm2) * lever_m);
-        host.apply_impulse_at(body.id, approach.normal * (closing_mps / inverse_mass), approach.point_m);
-    }
-}
-
 void remove_part(const PartRef& ref) {
     ref.raise(EventType::part_removed, -1, ref.part.body.state.pose.to_world(ref.centre_m()));
     remove_body(ref);
@@ -170,8 +137,9 @@ void set_loose(const PartRef& ref, const std::optional<Hinging>& hinging) {
 void prepare_loose(const PartRef& ref) {
     if (ref.part.freedom != Freedom::colliding) clear_car(ref);
     note_part_contacts(ref);
-    hold_up_tip(ref, ref.world.approaches);
-    if (ref.part.freedom == Freedom::colliding) give_way_if_flattened(ref, ref.world.approaches);
+    lift_sunken_piece(ref.world.host, ref.part.body.id, ref.world.approaches);
+    if (ref.part.freedom == Freedom::colliding)
+        give_way_if_flattened(ref.world, ref.part.body.id, ref.world.approaches);
 }
 
 void follow_loose(const PartRef& ref) {

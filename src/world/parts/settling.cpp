@@ -81,6 +81,9 @@ void settle_car(WorldState& world, Car& car) {
         is_awake |= !world.host.is_asleep(part.body.id);
     }
     if (!is_still || !is_awake) return;
+    // Where its wheels last felt the road, or they would take it that the road had moved.
+    if (!car.asleep) world.host.set_state(car.body, car.state = {car.state_before.pose});
+    car.loads.clear();
     world.host.put_to_sleep(car.body);
     car.asleep = world.host.is_asleep(car.body);
     for (CarPart& part : car.parts->parts) {
