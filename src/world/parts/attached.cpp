@@ -122,8 +122,9 @@ void react(const PartRef& ref, const Hinging& hinging, Vec3 spin_change_radps, V
     ref.car.loads.push_back({-force_n, centre_m});
 }
 
-// Whatever struck the part pushes the car through the joints.
+// Whatever struck the part pushes the car through the joints, unless that is pinned.
 void pass_on_blow(const PartRef& ref) {
+    if (ref.car.asleep && ref.car.wake_rule.is_pinned()) return;
     const PartBody& body = ref.part.body;
     const Vec3 force_n =
         ref.geometry.mass_kg * (body.state.velocity_mps - body.aim.velocity_mps) / ref.world.def.tick_s;
