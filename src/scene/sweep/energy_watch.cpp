@@ -50,7 +50,10 @@ double unfelt_spring_energy_j(Car& car, std::vector<Vec3>& mounts_m, float dt_s)
         drive::Corner corner = car.gear.vehicle().corners()[wheel];
         if (!are_known || corner.load_n <= 0 || !corner.road.hit) continue;
         const WheelHit& road = *corner.road.hit;
-        const float closer_m = glm::dot(before_m - now_m + road.ground_velocity_mps * dt_s, road.normal);
+        // The road is only known near the wheel: a kerb's slanting edge does not go on for a whole tick at speed.
+        constexpr float known_m = 0.02F;
+        const float closer_m =
+            std::clamp(glm::dot(before_m - now_m + road.ground_velocity_mps * dt_s, road.normal), -known_m, known_m);
         sum_j -= drive::spring_energy_j(corner);
         corner.squeeze_m = std::max(corner.squeeze_m + closer_m, -corner.setup.droop_m);
         sum_j += drive::spring_energy_j(corner);
