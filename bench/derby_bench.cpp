@@ -22,16 +22,12 @@ constexpr int scaling_s = 10;
 constexpr int baseline_rounds_per_s = 2;
 constexpr double least_denting_impacts_per_s = 20;
 
-// Wrecks are mended and sent back in, so that the crashes never let up.
+// Cars that are out are mended and sent back in, so that the crashes never let up.
 class TimedDerby {
 public:
     TimedDerby(const Subject& subject, int cars, int threads) {
-        const DerbyDef def{.cars = cars,
-                           .models = {subject.sedan},
-                           .countdown_s = 0,
-                           .time_limit_s = 3600,
-                           .stalled_s = 5,
-                           .rejoin_after_s = 3};
+        const DerbyDef def{
+            .cars = cars, .models = {subject.sedan}, .countdown_s = 0, .time_limit_s = 3600, .rejoin_after_s = 3};
         simulation_ = or_fail(Simulation::create(or_fail(derby_scene(def)), {.threads = threads}));
         or_fail(prepare_paint(simulation_->world(), simulation_->cars()[0]));
     }
