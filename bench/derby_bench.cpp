@@ -18,6 +18,7 @@ namespace {
 constexpr int headline_cars = 200;
 constexpr int ticks_per_s = 60;
 constexpr int headline_s = 60;
+constexpr int tight_budget = 12;
 constexpr int scaling_s = 10;
 constexpr int baseline_rounds_per_s = 2;
 constexpr double least_denting_impacts_per_s = 20;
@@ -25,10 +26,12 @@ constexpr double least_denting_impacts_per_s = 20;
 // Cars that are out are mended and sent back in, so that the crashes never let up.
 class TimedDerby {
 public:
-    TimedDerby(const Subject& subject, int cars, int threads) {
+    TimedDerby(const Subject& subject, int cars, int threads, int lattice_budget = 0) {
         const DerbyDef def{
             .cars = cars, .models = {subject.sedan}, .countdown_s = 0, .time_limit_s = 3600, .rejoin_after_s = 3};
-        simulation_ = or_fail(Simulation::create(or_fail(derby_scene(def)), {.threads = threads}));
+        SimulationDef running{.threads = threads};
+        running.world.lattice_budget = lattice_budget;
+        simulation_ = or_fail(Simulation::create(or_fail(derby_scene(def)), running));
         or_fail(prepare_paint(simulation_->world(), simulation_->cars()[0]));
     }
 
@@ -71,15 +74,17 @@ double unshared_speed_up(const Subject& subject) {
     return 2 * raced.baseline_us / raced.us;
 }
 
-// The three take turns, a second at a time, and all are means.
+// All take turns, a second at a time, and give means.
 Result<Measurement> derby_tick(const Subject& subject) {
     TimedDerby alone(subject, headline_cars, 1);
     TimedDerby paired(subject, headline_cars, 2);
+    TimedDerby budgeted(subject, headline_cars, 1, tight_budget);
     JointedCrash baseline;
     double baseline_us = 0;
     for (int second = 0; second < headline_s; ++second) {
         alone.run_one_second();
         paired.run_one_second();
+        budgeted.run_one_second();
         for (int round = 0; round < baseline_rounds_per_s; ++round) {
             baseline = crash_jointed_car(*subject.sedan);
             baseline_us += baseline.tick_us / (headline_s * baseline_rounds_per_s);
@@ -95,6 +100,8 @@ Result<Measurement> derby_tick(const Subject& subject) {
                         {"denting_impacts_per_s", alone.denting_impacts_per_s()},
                         {"mean_live_lattices", alone.mean_live()},
                         {"most_live_lattices", alone.most_live()},
+                        {"budgeted_us", budgeted.mean_us()},
+                        {"budgeted_percentile_99_us", budgeted.percentile_99_us()},
                         {"two_threads_us", paired.mean_us()},
                         {"two_threads_speed_up", alone.mean_us() / paired.mean_us()},
                         {"unshared_work_speed_up", unshared_speed_up(subject)}}};

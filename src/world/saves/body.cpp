@@ -11,7 +11,7 @@ namespace crumple {
 namespace {
 
 // The skin's folds magnify a node's rounding several times over, and must stay within 2 mm.
-constexpr float node_step_m = 0.0005F;
+constexpr float node_step_m = 0.0008F;
 
 // No crash gives such a shape, and the solver could not work with it.
 bool is_degenerate(const LatticeModel& lattice, std::span<const Vec3> nodes_m) {
